@@ -1,0 +1,100 @@
+"""Agglomerative clustering: our own Ward in few dimensions, and fastcluster for the rest."""
+
+from typing import Literal
+
+import fastcluster
+import numpy as np
+from scipy.spatial.distance import pdist
+
+from dbt_segmentation.algorithms import ward
+from dbt_segmentation.algorithms.dendrogram import TOP_MERGES, Dendrogram, Merge
+from dbt_segmentation.algorithms.neighbours import TREE_DIMENSIONS
+from dbt_segmentation.algorithms.partition import Partition
+from dbt_segmentation.algorithms.rows import Distinct, distinct
+from dbt_segmentation.arrays import Points
+
+__all__ = ["Merge", "fit"]
+
+# The most distinct rows that our Ward takes, by the number of dimensions.
+_OWN_WARD_ROWS = {
+    1: 10**7,
+    2: 10**7,
+    3: 10**7,
+    4: 10**6,
+    5: 500_000,
+    6: 200_000,
+    7: 100_000,
+    8: 50_000,
+}
+# fastcluster's time goes with rows² x (dimensions + 5).
+_PAIR_WORK = 8e9
+# These two need every pairwise distance in memory: 400 MB at this many rows.
+_MATRIX_LINKAGES = ("average", "complete")
+_MATRIX_ROWS = 10_000
+# With no tree to search, labelling compares every row with every sampled one.
+_SCANNED_SAMPLE = 8_000
+
+
+def fit(
+    points: Points,
+    linkage: str,
+    k: int | Literal["gap"] | None,
+    distance_threshold: float | None,
+) -> tuple[Partition, list[Merge]]:
+    """Build the tree, on a prefix of the rows if need be, and cut it.
+
+    A threshold, if given, keeps the merges below it. Otherwise the cut leaves k clusters, or as
+    many as there are distinct rows, or falls in the largest gap between the top merges.
+    """
+    tree, rows, is_collapsed = _build(points, linkage)
+    most = len(rows.points)
+    levels = tree.levels()[:most]
+    if distance_threshold is not None:
+        k = 1 + int((levels >= distance_threshold).sum())
+    elif k is None or k == "gap":
+        gaps = -np.diff(levels[:TOP_MERGES])
+        k = 2 + int(gaps.argmax()) if len(gaps) else 1
+    k = min(k, most)
+
+    node_labels = tree.cut(k)
+    leaf_labels = node_labels[: tree.leaf_count]
+    if is_collapsed:
+        anchor_labels = leaf_labels
+    else:
+        anchor_labels = np.empty(most, dtype=np.int64)
+        anchor_labels[rows.inverse] = leaf_labels
+
+    # Midway between the last merge kept and the first undone.
+    cut_height = float(levels[max(k - 2, 0) : k].mean())
+    parameters: dict[str, int | float | str] = {
+        "linkage": linkage,
+        "k": k,
+        "cut_height": cut_height if distance_threshold is None else distance_threshold,
+    }
+    labels = anchor_labels[rows.inverse]
+    partition = Partition(labels, rows.points, anchor_labels, np.inf, parameters)
+    return partition, tree.top(node_labels, min(TOP_MERGES, most - 1))
+
+
+def _build(points: Points, linkage: str) -> tuple[Dendrogram, Distinct, bool]:
+    """The tree, the rows it covers, and whether its leaves are the distinct rows or all of them."""
+    row_count, dimensions = points.shape
+    if linkage == "ward" and row_count > 1_500 and dimensions in _OWN_WARD_ROWS:
+        rows = distinct(points)
+        if len(rows.points) > _OWN_WARD_ROWS[dimensions]:
+            rows = distinct(points[: _OWN_WARD_ROWS[dimensions]])
+        if tree := ward.link(rows.points, rows.counts):
+            return tree, rows, True
+
+    limit = int((_PAIR_WORK / (dimensions + 5)) ** 0.5)
+    if linkage in _MATRIX_LINKAGES:
+        limit = min(limit, _MATRIX_ROWS)
+    if row_count > limit and dimensions > TREE_DIMENSIONS:
+        limit = min(limit, _SCANNED_SAMPLE)
+    sample = points[:limit]
+    if linkage in _MATRIX_LINKAGES:
+        merges = fastcluster.linkage(pdist(sample), linkage, preserve_input=False)
+    else:
+        merges = fastcluster.linkage_vector(sample, linkage)
+    sizes = np.append(np.ones(len(sample)), merges[:, 3]).astype(np.int64)
+    return Dendrogram(merges[:, :2].astype(np.int64), merges[:, 2], sizes), distinct(sample), False

@@ -1,0 +1,149 @@
+"""DBSCAN: on a grid in few dimensions, by comparing all pairs in many."""
+
+import numpy as np
+
+from dbt_segmentation.algorithms import density_grid
+from dbt_segmentation.algorithms.neighbours import SLACK, TREE_DIMENSIONS, Index
+from dbt_segmentation.algorithms.partition import Labeller, Partition
+from dbt_segmentation.algorithms.rows import Distinct, blocks, distinct, squared_distances
+from dbt_segmentation.algorithms.selection import depths_below_chord
+from dbt_segmentation.arrays import NOISE, Floats, Integers, Mask, Points
+
+GRID_DIMENSIONS = 4
+
+_LEAST_MIN_SAMPLES = 5
+# Comparing all pairs takes time that goes with distinct rows² x (dimensions + 25).
+_PAIR_WORK = 1.25e11
+_SAMPLE = 30_000
+# With no tree to search, labelling compares every row with every sampled core point.
+_SCANNED_SAMPLE = 8_000
+_CURVE_ROWS = 2_000
+
+
+def fit(points: Points, eps: float | None, min_samples: int | None) -> Partition:
+    """Cluster the rows, or a prefix of them where an exact fit would take too long.
+
+    The parameters `eps` and `min_samples` describe all the rows. A fit on a sample adds
+    `sample_eps` and `sample_min_samples`, which ask for the same density of the sample.
+    """
+    dimensions = points.shape[1]
+    if min_samples is None:
+        min_samples = max(2 * dimensions, _LEAST_MIN_SAMPLES)
+    rows = distinct(points)
+    limit = int((_PAIR_WORK / (dimensions + 25)) ** 0.5)
+    is_sampled = dimensions > GRID_DIMENSIONS and len(rows.points) > limit
+    fitted_min_samples, widening = min_samples, 1.0
+    if is_sampled:
+        size = _SAMPLE if dimensions <= TREE_DIMENSIONS else _SCANNED_SAMPLE
+        rows = distinct(points[:size])
+        fitted_min_samples, widening = thin(rows.points, min_samples, size / len(points))
+    if eps is None:
+        eps = _knee(rows, fitted_min_samples) / widening
+
+    reach = eps * widening
+    is_core, labels = _cluster(rows, reach, fitted_min_samples)
+    parameters: dict[str, int | float | str] = {"eps": eps, "min_samples": min_samples}
+    if is_sampled:
+        parameters |= {"sample_eps": reach, "sample_min_samples": fitted_min_samples}
+    cores = rows.points.compress(is_core, axis=0)
+    return Partition(labels.take(rows.inverse), cores, labels[is_core], reach, parameters)
+
+
+def thin(sample: Points, min_samples: int, share: float) -> tuple[int, float]:
+    """The min_samples, and the factor on eps, that keep a density's meaning in a share of the rows.
+
+    The neighbours needed shrink with the share. Too few would be mere chance, so past that point
+    the radius grows instead, until it holds as many of the sample's distinct points as are needed.
+    """
+    expected = (min_samples - 1) * share
+    needed = max(round(expected), min(min_samples, _LEAST_MIN_SAMPLES) - 1)
+    growth = needed / expected if expected else 1 / share
+    return needed + 1, float(growth ** (1 / _local_dimensions(sample)))
+
+
+def _cluster(rows: Distinct, eps: float, min_samples: int) -> tuple[Mask, Integers]:
+    """Which distinct rows are core, and every one's label."""
+    points = rows.points
+    labels = np.full(len(points), NOISE)
+    if points.shape[1] <= GRID_DIMENSIONS:
+        grid = density_grid.Grid.build(points, eps)
+        is_core = density_grid.find_cores(grid, rows.counts, min_samples)
+        if not is_core.any():
+            return is_core, labels
+        grid = grid.keep(is_core)
+        labels[grid.order] = np.repeat(density_grid.connect(grid), grid.lengths)
+        others = np.flatnonzero(~is_core)
+        cores = np.sort(grid.rows_in(grid.cells_near(points[others])))
+    else:
+        is_core = _find_cores(rows, eps, min_samples)
+        if not is_core.any():
+            return is_core, labels
+        cores, others = np.flatnonzero(is_core), np.flatnonzero(~is_core)
+        labels[cores] = _connect(points[cores], eps)
+    labels[others] = Labeller(points[cores], labels[cores], eps).label(points[others])
+    return is_core, labels
+
+
+def _find_cores(rows: Distinct, eps: float, min_samples: int) -> Mask:
+    repeated = np.flatnonzero(rows.counts > 1)
+    is_core = np.empty(len(rows.points), dtype=np.bool_)
+    for block, is_near in Index(rows.points).within(rows.points, eps):
+        repeats = is_near[:, repeated] @ (rows.counts[repeated] - 1)
+        is_core[block] = (
+            np.bitwise_count(np.packbits(is_near, axis=1)).sum(axis=1) + repeats >= min_samples
+        )
+    return is_core
+
+
+def _connect(cores: Points, eps: float) -> Integers:
+    clusters = np.arange(len(cores))
+    for block, is_near in Index(cores).within(cores, eps):
+        compact = clusters.astype(np.int32)
+        is_near &= compact[block, None] != compact
+        left, right = np.divmod(np.flatnonzero(is_near), len(cores))
+        clusters = density_grid.join(clusters, block.start + left, right)
+    return clusters
+
+
+def _knee(rows: Distinct, min_samples: int) -> float:
+    """The knee of the sorted distances at which rows become core, read from a prefix of them."""
+    seekers = rows.points[rows.inverse[:_CURVE_ROWS]]
+    count = min(max(min_samples, 2), len(rows.points))
+    index = Index(rows.points)
+    curve = np.empty(len(seekers))
+    least_gap = np.inf
+    for block in blocks(len(seekers), count, 1 << 20):
+        distances, found = _neighbours(index, seekers[block], count)
+        too_few = (np.cumsum(rows.counts[found], axis=1) < max(min_samples, 2)).sum(axis=1)
+        curve[block] = distances[np.arange(len(found)), np.minimum(too_few, count - 1)]
+        least_gap = min(least_gap, distances[distances > 0].min(initial=np.inf))
+
+    # The farthest hundredth would flatten the rest, and rows among their duplicates tell nothing.
+    curve = np.sort(curve)[: len(curve) - len(curve) // 100]
+    curve = curve[curve > 0]
+    if not len(curve):
+        return float(least_gap / 2) if np.isfinite(least_gap) else 1.0
+    knee = depths_below_chord(np.arange(len(curve), dtype=np.float64), curve).argmax()
+    return float(curve[knee] * SLACK)
+
+
+def _local_dimensions(points: Points) -> float:
+    """The power of the radius with which neighbours grow, by Levina and Bickel's estimate.
+
+    Discrete or correlated features make it less than the number of columns.
+    """
+    count = min(10, len(points))
+    if count < 3:
+        return float(points.shape[1])
+    distances = _neighbours(Index(points), points[:200], count)[0][:, 1:].clip(min=1e-150)
+    mean_log_ratio = np.log(distances[:, -1:] / distances[:, :-1]).mean()
+    return 1 / float(np.clip(mean_log_ratio, 1 / points.shape[1], 1))
+
+
+def _neighbours(index: Index, seekers: Points, count: int) -> tuple[Floats, Integers]:
+    """The distances to, and rows of, each seeker's nearest anchors, the closest first."""
+    found = index.several_nearest(seekers, count)
+    each = np.repeat(np.arange(len(seekers)), count)
+    squared = squared_distances(seekers, each, index.anchors, found.ravel()).reshape(found.shape)
+    order = np.argsort(squared, axis=1, kind="stable")
+    return np.sqrt(np.take_along_axis(squared, order, 1)), np.take_along_axis(found, order, 1)

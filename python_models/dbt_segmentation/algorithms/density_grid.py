@@ -1,0 +1,231 @@
+"""Exact DBSCAN core points and their clusters in few dimensions, without listing neighbours.
+
+In a grid of side eps / sqrt(d), any two points of a cell are neighbours. So a cell that holds
+min_samples rows is all core, and clusters can be joined cell by cell.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from dbt_segmentation.algorithms.neighbours import SLACK, build_tree, query
+from dbt_segmentation.algorithms.rows import (
+    blocks,
+    distinct,
+    sort_by_key,
+    squared_distances,
+    squared_lengths,
+)
+from dbt_segmentation.arrays import Floats, Integers, Mask, Points
+
+_QUICK_LINKS = 8
+_BLOCK_SIZE = 1 << 20
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Row numbers sorted by cell, and where each cell's run of them starts and how long it is."""
+
+    points: Points
+    eps: float
+    order: Integers
+    starts: Integers
+    lengths: Integers
+
+    @classmethod
+    def build(cls, points: Points, eps: float) -> "Grid":
+        order, starts = sort_by_key(_cell_keys(points, eps).view(np.uint64))
+        return cls(points, eps, order, starts, np.diff(starts, append=len(order)))
+
+    def keep(self, is_kept: Mask) -> "Grid":
+        """The same grid with only some of the points."""
+        is_kept = is_kept.take(self.order)
+        lengths = np.add.reduceat(is_kept, self.starts, dtype=np.int64)
+        lengths = lengths[lengths > 0]
+        return Grid(
+            self.points, self.eps, self.order[is_kept], np.cumsum(lengths) - lengths, lengths
+        )
+
+    def leaders(self) -> Points:
+        """One point of each cell."""
+        return self.points.take(self.order[self.starts], axis=0)
+
+    def rows_in(self, cells: Integers, most: int | None = None) -> Integers:
+        """The rows of these cells, cell after cell, and at most `most` of each."""
+        lengths = self.lengths[cells] if most is None else np.minimum(self.lengths[cells], most)
+        offsets = self.starts[cells] - (np.cumsum(lengths) - lengths)
+        return self.order[np.repeat(offsets, lengths) + np.arange(lengths.sum())]
+
+    def cells_near(self, points: Points) -> Integers:
+        """Cells that include every one with a point within eps of these points."""
+        if len(points) > len(self.order) // 4:
+            return np.arange(len(self.starts))
+        distances, _ = query(build_tree(points), self.leaders(), 1, 2 * self.eps)
+        return np.flatnonzero(np.isfinite(distances))
+
+
+def find_cores(grid: Grid, counts: Integers, min_samples: int) -> Mask:
+    """Which points have min_samples rows within eps. Only those in sparse cells need a search."""
+    is_sparse = np.add.reduceat(counts.take(grid.order), grid.starts) < min_samples
+    doubtful = grid.rows_in(np.flatnonzero(is_sparse))
+    # A few points of each nearby cell settle most, and spare a tree of the dense cells.
+    for most in (min_samples, None):
+        if not len(doubtful):
+            break
+        seekers = grid.points.take(doubtful, axis=0)
+        cells = grid.cells_near(seekers)
+        nearby = grid.rows_in(cells, most)
+        found = _count_neighbours(
+            seekers, grid.points[nearby], counts[nearby], grid.eps, min_samples
+        )
+        doubtful = doubtful[found < min_samples]
+        if len(nearby) == grid.lengths[cells].sum():
+            break
+    is_core = np.ones(len(counts), dtype=np.bool_)
+    is_core[doubtful] = False
+    return is_core
+
+
+def connect(grid: Grid) -> Integers:
+    """A cluster number for each cell of a grid of core points.
+
+    One point of each cell makes nearly every link. Pairs of cells that are still apart, and whose
+    bounding boxes are within eps, are then tested exactly.
+    """
+    leaders = grid.leaders()
+    clusters = np.arange(len(leaders))
+    tree = build_tree(leaders)
+    for block in blocks(len(leaders), _QUICK_LINKS, _BLOCK_SIZE):
+        distances, found = query(tree, leaders[block], _QUICK_LINKS, grid.eps)
+        is_link = distances * SLACK < grid.eps
+        clusters = join(clusters, block.start + np.nonzero(is_link)[0], found[is_link])
+    if not clusters.any():
+        return clusters
+
+    ordered = grid.points.take(grid.order, axis=0)
+    lows = np.minimum.reduceat(ordered, grid.starts)
+    highs = np.maximum.reduceat(ordered, grid.starts)
+    for left, right in _open_pairs(lows, highs, clusters, grid.eps):
+        is_apart = clusters[left] != clusters[right]
+        left, right = left[is_apart], right[is_apart]
+        is_link = squared_distances(leaders, left, leaders, right) <= grid.eps * grid.eps
+        clusters = join(clusters, left[is_link], right[is_link])
+        is_apart = clusters[left] != clusters[right]
+        left, right = left[is_apart], right[is_apart]
+        is_link = _touch(grid, left, right)
+        clusters = join(clusters, left[is_link], right[is_link])
+    return clusters
+
+
+def join(clusters: Integers, left: Integers, right: Integers) -> Integers:
+    """Renumber from 0 so that each left item shares a cluster with its right one."""
+    if not len(left):
+        return clusters
+    count = int(clusters.max()) + 1
+    links = coo_array((np.ones(len(left)), (clusters[left], clusters[right])), shape=(count, count))
+    joined: Integers = connected_components(links, directed=False)[1].astype(np.int64)[clusters]
+    return joined
+
+
+def _cell_keys(points: Points, eps: float) -> Integers:
+    """One number for each cell, small enough to sort with a row number packed under it."""
+    # The margin absorbs the rounding of positions up to 2**30.
+    side = eps / np.sqrt(points.shape[1]) * (1 - 1e-6)
+    room = 1 << (63 - len(points).bit_length())
+    keys = np.zeros(len(points), dtype=np.int64)
+    key_count = 1
+    for column in points.T:
+        positions = _positions(np.ascontiguousarray(column), side)
+        width = int(positions.max()) + 1
+        if key_count * width > room:
+            ranks = distinct(np.column_stack([keys, positions]).astype(np.float64))
+            keys, key_count = ranks.inverse, len(ranks.points)
+        else:
+            keys *= width
+            keys += positions
+            key_count *= width
+    return keys
+
+
+def _positions(values: Floats, side: float) -> Integers:
+    """Number the intervals of this length along one axis."""
+    low = values.min()
+    if values.max() - low < side * 2**30:
+        return ((values - low) / side).astype(np.int64)
+    # A far outlier or a tiny eps: start afresh after each gap, so that no position is large.
+    levels, inverse = np.unique(values, return_inverse=True)
+    is_start = np.append(True, np.diff(levels) > side)
+    offsets = levels - levels[is_start][np.cumsum(is_start) - 1]
+    steps = np.floor(offsets / side)
+    positions: Integers = np.cumsum(is_start | (np.diff(steps, prepend=0) != 0))[inverse]
+    return positions
+
+
+def _count_neighbours(
+    seekers: Points, points: Points, counts: Integers, eps: float, enough: int
+) -> Integers:
+    """How many rows are within eps of each seeker, counting only until there are enough."""
+    tree = build_tree(points)
+    count = min(enough, len(points))
+    weights = np.append(counts, 0)
+    totals = np.empty(len(seekers), dtype=np.int64)
+    for block in blocks(len(seekers), count, _BLOCK_SIZE):
+        distances, found = query(tree, seekers[block], count, eps)
+        rows, ranks = np.nonzero(np.isfinite(distances) & (distances * SLACK >= eps))
+        is_out = squared_distances(seekers[block], rows, points, found[rows, ranks]) > eps * eps
+        found[rows[is_out], ranks[is_out]] = len(points)
+        totals[block] = weights.take(found).sum(axis=1)
+    return totals
+
+
+def _open_pairs(
+    lows: Points, highs: Points, clusters: Integers, eps: float
+) -> Iterator[tuple[Integers, Integers]]:
+    """Blocks of pairs of cells in different clusters whose boxes are within eps, each pair once."""
+    centres = (lows + highs) / 2
+    diameter = np.sqrt(squared_lengths(np.maximum(highs - centres, centres - lows)).max()) * 2
+    tree = build_tree(centres)
+    # Every such pair has a cell outside the largest cluster, which often holds nearly all.
+    is_largest = clusters == np.bincount(clusters).argmax()
+    seekers = np.flatnonzero(~is_largest)
+    for block in blocks(len(seekers), 5 ** lows.shape[1], 4 * _BLOCK_SIZE):
+        pairs = build_tree(centres[seekers[block]]).sparse_distance_matrix(
+            tree, (eps + diameter) * SLACK, output_type="ndarray"
+        )
+        left, right = seekers[block][pairs["i"]], pairs["j"]
+        is_open = (clusters[left] != clusters[right]) & (is_largest[right] | (left < right))
+        left, right = left[is_open], right[is_open]
+        gaps = np.maximum(np.maximum(lows[left] - highs[right], lows[right] - highs[left]), 0)
+        is_near = squared_lengths(gaps) <= eps * eps
+        yield left[is_near], right[is_near]
+
+
+def _touch(grid: Grid, left: Integers, right: Integers) -> Mask:
+    """Whether each pair of cells has two points within eps.
+
+    Each point of the smaller cell seeks its nearest in the larger. One tree serves every pair: an
+    extra coordinate sets the cells too far apart for a search to stray into another.
+    """
+    is_touching = np.zeros(len(left), dtype=np.bool_)
+    if not len(left):
+        return is_touching
+    is_smaller = grid.lengths[left] <= grid.lengths[right]
+    smaller, larger = np.where(is_smaller, left, right), np.where(is_smaller, right, left)
+    targets = np.unique(larger)
+    target_points = grid.points[grid.rows_in(targets)]
+    floors = 2 * grid.eps * np.repeat(targets, grid.lengths[targets])
+    tree = build_tree(np.column_stack([target_points, floors]))
+
+    batches = np.cumsum(grid.lengths[smaller]) // _BLOCK_SIZE
+    for batch in np.split(np.arange(len(left)), np.flatnonzero(np.diff(batches)) + 1):
+        pairs = np.repeat(batch, grid.lengths[smaller[batch]])
+        seekers = grid.points[grid.rows_in(smaller[batch])]
+        lifted = np.column_stack([seekers, 2 * grid.eps * larger[pairs]])
+        distances, found = query(tree, lifted, 1, grid.eps)
+        hits = np.flatnonzero(np.isfinite(distances))
+        squared = squared_distances(seekers, hits, target_points, found[hits, 0])
+        is_touching[pairs[hits[squared <= grid.eps * grid.eps]]] = True
+    return is_touching

@@ -1,0 +1,187 @@
+"""A silhouette for every row, from a small summary of the clusters.
+
+The mean distance from x to a compact group of rows with centre c and variance v in d dimensions
+is close to sqrt(|x - c|² + v (d - 1) / d). With one group for each distinct row it is exact.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from dbt_segmentation.algorithms.cells import Cells, describe, divide, exact_cells
+from dbt_segmentation.algorithms.neighbours import Index
+from dbt_segmentation.algorithms.rows import blocks, group_sums, squared_lengths
+from dbt_segmentation.arrays import NOISE, Floats, Integers, Mask, Points
+
+EXACT_ROWS = 5_000
+
+_GROUPS = 800
+_GROUPS_PER_CLUSTER = 8
+_MOST_GROUPS = 20_000
+# Among more clusters than this, a row is compared with only a shortlist of the nearest.
+_MANY_CLUSTERS = 64
+_SHORTLIST = 6
+
+
+@dataclass(frozen=True)
+class Groups(Cells):
+    """Cells that each lie in one cluster."""
+
+    labels: Integers
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.variances.any()
+
+
+def summarise(points: Points, labels: Integers) -> Groups:
+    """Compress the clustered rows, without noise, into groups. O(n d log groups)."""
+    if (is_noise := labels == NOISE).any():
+        points, labels = points[~is_noise], labels[~is_noise]
+    if not len(points):
+        return Groups(points, np.zeros(0), labels, labels)
+    names = np.unique(labels)
+    clusters = np.searchsorted(names, labels)
+
+    if exact := exact_cells(np.column_stack([points, clusters]), EXACT_ROWS):
+        group_labels = names[exact.centres[:, -1].astype(np.int64)]
+        return Groups(exact.centres[:, :-1].copy(), exact.variances, exact.sizes, group_labels)
+
+    # A silhouette is a ratio, so a tight cluster needs as fine a summary as a wide one.
+    _, scatter, sizes = describe(points, clusters)
+    spreads = np.sqrt(scatter.sum(axis=1) / sizes)
+    importance = 1 / np.maximum(spreads, 1e-6 * spreads.max() or 1.0)
+    target = min(_GROUPS + _GROUPS_PER_CLUSTER * len(names), _MOST_GROUPS)
+    cells, groups = divide(points, clusters, target, importance)
+    group_labels = np.empty(len(cells.sizes), dtype=np.int64)
+    group_labels[groups] = labels
+    return Groups(cells.centres, cells.variances, cells.sizes, group_labels)
+
+
+def silhouettes(points: Points, labels: Integers, groups: Groups, is_member: Mask) -> Floats:
+    """Each row's silhouette against the groups. O(rows x groups), in bounded memory.
+
+    A member is one of the rows summarised, and so is not its own neighbour. The result is NaN for
+    noise and when there are under two clusters, and 0 for the only member of a cluster.
+    """
+    result = np.full(len(points), np.nan)
+    names, group_clusters = np.unique(groups.labels, return_inverse=True)
+    scored = np.flatnonzero(np.isin(labels, names))
+    if len(names) < 2 or not len(scored):
+        return result
+    points = points.take(scored, axis=0)
+    clusters = np.searchsorted(names, labels[scored])
+    sizes = np.bincount(group_clusters, groups.sizes)
+
+    own_sums = np.zeros(len(points))
+    nearest_other = np.full(len(points), np.inf)
+    sum_distances = _exact_sums if groups.is_exact else _estimated_sums
+    audiences = _audiences(points, clusters, groups, group_clusters)
+    for cluster, (parts, rows) in enumerate(zip(_members(group_clusters), audiences, strict=True)):
+        cells = Cells(groups.centres[parts], groups.variances[parts], groups.sizes[parts])
+        sums = sum_distances(points[rows], cells)
+        is_own = clusters[rows] == cluster
+        own_sums[rows] += np.where(is_own, sums, 0)
+        means = np.where(is_own, np.inf, sums / sizes[cluster])
+        nearest_other[rows] = np.minimum(nearest_other[rows], means)
+    result[scored] = _score(own_sums, sizes[clusters] - is_member[scored], nearest_other)
+    return result
+
+
+def mean_silhouettes(cells: Cells, labellings: Sequence[Integers]) -> list[float | None]:
+    """The mean silhouette of several labellings of the same cells, from one pass over the pairs."""
+    count, dimensions = cells.centres.shape
+    each = np.arange(count)
+    clusterings = [np.unique(labels, return_inverse=True)[1] for labels in labellings]
+    offsets = np.cumsum([0, *(clusters.max() + 1 for clusters in clusterings)])
+    weights = np.zeros((count, offsets[-1]))
+    for offset, clusters in zip(offsets, clusterings, strict=False):
+        weights[each, offset + clusters] = cells.sizes
+    blur = _blur(cells.variances, dimensions)
+    sums = np.empty_like(weights)
+    for block in blocks(count, count):
+        squared = cdist(cells.centres[block], cells.centres, "sqeuclidean")
+        squared += blur
+        squared += blur[block, None]
+        sums[block] = np.sqrt(squared, out=squared) @ weights
+
+    results: list[float | None] = []
+    for start, stop, clusters in zip(offsets, offsets[1:], clusterings, strict=False):
+        if stop - start < 2:
+            results.append(None)
+            continue
+        sizes = weights[:, start:stop].sum(axis=0)
+        means = sums[:, start:stop] / sizes
+        means[each, clusters] = np.inf
+        scores = _score(sums[each, start + clusters], sizes[clusters] - 1, means.min(axis=1))
+        results.append(float(np.average(scores, weights=cells.sizes)))
+    return results
+
+
+def _score(own_sums: Floats, peer_counts: Floats, nearest_other: Floats) -> Floats:
+    own = own_sums / np.maximum(peer_counts, 1)
+    larger = np.maximum(own, nearest_other)
+    is_defined = (peer_counts > 0) & (larger > 0)
+    scores: Floats = np.divide(nearest_other - own, larger, np.zeros(len(own)), where=is_defined)
+    return scores
+
+
+def _blur(variances: Floats, dimensions: int) -> Floats:
+    """The part of a group's variance that lies across the line of sight."""
+    return variances * ((dimensions - 1) / dimensions)
+
+
+def _exact_sums(points: Points, cells: Cells) -> Floats:
+    sums = np.empty(len(points))
+    for block in blocks(len(points), len(cells.sizes)):
+        sums[block] = np.einsum("ij,i->j", cdist(cells.centres, points[block]), 1.0 * cells.sizes)
+    return sums
+
+
+def _estimated_sums(points: Points, cells: Cells) -> Floats:
+    """Each point's summed distance to the cells' rows, with the squares from one matrix product."""
+    origin = cells.centres[cells.sizes.argmax()]
+    centres = cells.centres - origin
+    constants = squared_lengths(centres) + _blur(cells.variances, points.shape[1])
+    # Scaling by the squared size here leaves each root already weighted.
+    terms = np.column_stack([-2 * centres, np.ones(len(centres)), constants])
+    terms *= np.square(cells.sizes, dtype=np.float64)[:, None]
+    sums = np.empty(len(points))
+    for batch in blocks(len(points), terms.shape[1]):
+        moved = points[batch] - origin
+        # The small excess keeps rounding from making a square negative.
+        columns = np.vstack([moved.T, squared_lengths(moved) * (1 + 1e-12), np.ones(len(moved))])
+        for block in blocks(len(moved), len(centres), 1 << 15):
+            squared = terms @ columns[:, block]
+            sums[batch][block] = np.sqrt(squared, out=squared).sum(axis=0)
+    return sums
+
+
+def _audiences(
+    points: Points, clusters: Integers, groups: Groups, group_clusters: Integers
+) -> Iterator[Integers | slice]:
+    """For each cluster in turn, the rows that need their distance to it."""
+    count = int(group_clusters.max()) + 1
+    if groups.is_exact or count <= _MANY_CLUSTERS:
+        yield from [slice(None)] * count
+        return
+    # Taken as one group, a cluster is a point whose blur is one more coordinate.
+    sizes = np.bincount(group_clusters, groups.sizes)
+    centres = group_sums(groups.centres * groups.sizes[:, None], group_clusters, count)
+    centres /= sizes[:, None]
+    scatter = groups.variances + squared_lengths(groups.centres - centres[group_clusters])
+    variances = np.bincount(group_clusters, scatter * groups.sizes) / sizes
+    index = Index(np.column_stack([centres, np.sqrt(_blur(variances, points.shape[1]))]))
+    shortlists = index.several_nearest(np.column_stack([points, np.zeros(len(points))]), _SHORTLIST)
+    lacks_own = (shortlists != clusters[:, None]).all(axis=1)
+    shortlists = np.column_stack([shortlists, np.where(lacks_own, clusters, count)])
+    for entries in _members(shortlists.ravel(), count)[:count]:
+        yield entries // shortlists.shape[1]
+
+
+def _members(clusters: Integers, count: int = 0) -> list[Integers]:
+    """The positions that hold 0, those that hold 1, and so on."""
+    ends = np.cumsum(np.bincount(clusters, minlength=count))
+    return np.split(np.argsort(clusters, kind="stable"), ends[:-1])
