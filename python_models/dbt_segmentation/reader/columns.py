@@ -1,0 +1,92 @@
+"""Reads the columns that a caller names, or all of a file's."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from dbt_segmentation.reader.numbers import NUMBER_IF_PLAIN
+from dbt_segmentation.reader.parsers import PARSERS, parse
+from dbt_segmentation.reader.request import Column, Kind, Source
+from dbt_segmentation.reader.sources import select
+from dbt_segmentation.reader.table import Table
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+
+def read(
+    session: "DuckDBPyConnection",
+    source: Source,
+    columns: Sequence[Column],
+    *,
+    profile: bool = False,
+) -> "DuckDBPyRelation":
+    """Exactly these columns, in order.
+
+    With `profile`, three more describe all of the source's columns: `row_hash`, and the names of
+    the row's `empty_columns` and of all `source_columns`, each joined by chr(31).
+    """
+
+    def plan(table: Table) -> dict[str, str]:
+        values = parse(table, [(table.field(column), PARSERS[column.kind]) for column in columns])
+        outputs = {column.name: value for column, value in zip(columns, values, strict=True)}
+        return outputs | table.profile_sql() if profile else outputs
+
+    return select(session, source, columns, plan)
+
+
+def read_file(
+    session: "DuckDBPyConnection",
+    path: str | PathLike[str],
+    *,
+    ids: Sequence[str] = (),
+    numbers: Sequence[str] = (),
+    dates: Sequence[str] = (),
+    encoding: str | None = None,
+    date_format: str | None = None,
+    decimal_separator: str | None = None,
+    sheet: str | int | None = None,
+    time_zone: str = "UTC",
+) -> "DuckDBPyRelation":
+    """All of a file's columns, for a Python model to return.
+
+    Those named in `ids`, `numbers` and `dates` take that type and the spelling given. Other text
+    becomes DOUBLE where every value plainly is a number, and otherwise stays text.
+    """
+    source = Source(
+        path=str(path),
+        encoding=encoding,
+        date_format=date_format,
+        decimal_separator=decimal_separator,
+        sheet=sheet,
+        time_zone=time_zone,
+    )
+    columns = [
+        Column(name, name, kind)
+        for names, kind in ((ids, Kind.ID), (numbers, Kind.NUMBER), (dates, Kind.TIMESTAMP))
+        for name in ([names] if isinstance(names, str) else names)
+    ]
+
+    def plan(table: Table) -> dict[str, str]:
+        named = {field.position: column for column in columns if (field := table.field(column))}
+        fields = table.fields()
+        names = [field.name for field in fields]
+        parsers = [NUMBER_IF_PLAIN] * len(fields)
+        for position, column in named.items():
+            names[position], parsers[position] = column.name, PARSERS[column.kind]
+        values = parse(table, list(zip(fields, parsers, strict=True)))
+        return dict(zip(_distinct(names), values, strict=True))
+
+    return select(session, source, columns, plan)
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """Numbers the repeats of a name, since SQL would take them for one column."""
+    taken: dict[str, str] = {}
+    for name in names:
+        candidate, number = name, 1
+        while candidate.lower() in taken:
+            number += 1
+            candidate = f"{name}_{number}"
+        taken[candidate.lower()] = candidate
+    return list(taken.values())

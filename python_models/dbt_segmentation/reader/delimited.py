@@ -1,0 +1,158 @@
+"""Reads CSV and its kin.
+
+DuckDB scans a regular file in place, with every option stated and no tolerance. Anything else
+streams through Python's csv module once, into a regular copy.
+"""
+
+import codecs
+import csv
+import gzip
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+from dbt_segmentation.errors import InputError
+from dbt_segmentation.reader.layout import HEAD_ROWS, Header, Row, data_rows, find_header
+from dbt_segmentation.reader.names import listed
+from dbt_segmentation.reader.request import Column, Source
+from dbt_segmentation.reader.sql import PADDING, literal, path_literal
+
+_SEPARATORS = (",", ";", "\t", "|")
+_LONGEST_ROW = 2_000_000
+# No cell is null to DuckDB. If empty ones were, it would forgive a row with a surplus empty cell,
+# which is how a shifted row can look.
+_NEVER_A_CELL = "\x01\x02"
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """A delimited file, as its first rows describe it."""
+
+    path: Path
+    separator: str
+    header: Header
+    can_scan_in_place: bool
+
+
+def inspect(path: Path, source: Source, columns: Sequence[Column]) -> TextFile:
+    """Finds the separator and the header from the file's first lines."""
+    with _lines(path, source) as lines:
+        head = list(islice(lines, HEAD_ROWS))
+    if head and "\0" in head[0]:
+        raise _undecodable(path, source)
+    first_line = head[0].rstrip("\r\n") if head else ""
+    stated = first_line.strip('"').lower().partition("sep=")
+    is_stated = not stated[0] and len(stated[2]) == 1
+    found = []
+    for separator in [stated[2]] if is_stated else _SEPARATORS:
+        rows = list(csv.reader(head, delimiter=separator, skipinitialspace=True))
+        if header := find_header([[], *rows[1:]] if is_stated else rows, columns):
+            even_count = sum(len(row) == len(header.cells) > 1 for row in rows)
+            found.append(
+                ((-header.missing_count, even_count, len(header.cells)), separator, header)
+            )
+    if not found:
+        raise InputError(f"{path} is empty.")
+    _, separator, header = max(found, key=lambda candidate: candidate[0])
+    is_utf8 = codecs.lookup(source.encoding or "utf-8").name in ("utf-8", "utf-8-sig")
+    return TextFile(path, separator, header, can_scan_in_place=is_utf8 and header.position == 0)
+
+
+def scan_in_place_sql(file: TextFile) -> str:
+    """A scan of the file itself. Running it fails if the file is not regular.
+
+    The header is parsed as a row and then filtered out, because DuckDB, when told to skip a line,
+    can skip the whole file without an error. It is also left to find the line end: given CRLF, it
+    fails on files that have it.
+    """
+    is_header = " and ".join(
+        f"cell_{position} = {literal(cell)}" for position, cell in enumerate(file.header.cells)
+    )
+    scan_sql = _scan_sql(file.path, len(file.header.cells), f"delim = {literal(file.separator)}")
+    return f"(select * from {scan_sql} where not ({is_header}))"
+
+
+def regular_rows(file: TextFile, source: Source) -> Iterator[Row]:
+    """The file's data rows. Refuses those whose cells may have moved to the wrong column."""
+    width = len(file.header.cells)
+    with _lines(file.path, source) as lines:
+        reader = csv.reader(lines, delimiter=file.separator, skipinitialspace=True)
+        # Titles may hold stray quotes. In the data, one could swallow the rows that follow it.
+        skipped = list(islice(reader, file.header.position + 1)) and reader.line_num
+        reader = csv.reader(lines, delimiter=file.separator, skipinitialspace=True, strict=True)
+        line, suspect, last_cell_can_be_empty = 0, None, False
+        try:
+            for row in data_rows(reader, file.header):
+                line = reader.line_num
+                if len(row) == width:
+                    last_cell_can_be_empty = last_cell_can_be_empty or not row[-1]
+                elif len(row) > width and "".join(row[width:]).strip(PADDING):
+                    raise _shifted(file, skipped + line, row)
+                elif len(row) > width and row[width - 1]:
+                    suspect = suspect or _shifted(file, skipped + line, row)
+                yield row
+        except csv.Error:
+            raise InputError(
+                f"{file.path} has a stray or unclosed quote on line {skipped + line + 1} or soon "
+                'after. Put the cell in quotes, and write each quote inside it twice ("").'
+            ) from None
+    # A surplus empty cell is a trailing separator, unless a shift could have pushed it out.
+    if suspect and last_cell_can_be_empty:
+        raise suspect
+
+
+def write_copy(rows: Iterable[Row], width: int, copy: Path) -> str:
+    """Writes the rows, cut or padded to the width, and returns a scan of them."""
+    with copy.open("w", encoding="utf-8", newline="") as stream:
+        writer = csv.writer(stream, quoting=csv.QUOTE_ALL, lineterminator="\n")
+        writer.writerows(
+            row if len(row) == width else [*row, *[""] * width][:width] for row in rows
+        )
+    return _scan_sql(copy, width, r"delim = ',', new_line = '\n'")
+
+
+def _scan_sql(path: Path, width: int, dialect: str) -> str:
+    columns = ", ".join(f"'cell_{position}': 'varchar'" for position in range(width))
+    return (
+        f"read_csv({path_literal(path)}, auto_detect = false, header = false, "
+        f"columns = {{{columns}}}, {dialect}, "
+        f"""quote = '"', escape = '"', comment = '', nullstr = '{_NEVER_A_CELL}', """
+        f"encoding = 'utf-8', compression = '{'gzip' if _is_gzip(path) else 'none'}', "
+        f"strict_mode = true, null_padding = false, ignore_errors = false, "
+        f"hive_partitioning = false, max_line_size = {_LONGEST_ROW})"
+    )
+
+
+def _is_gzip(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+@contextmanager
+def _lines(path: Path, source: Source) -> Iterator[Iterator[str]]:
+    """The file's lines, decoded, with their ends and without a byte-order mark."""
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_ROW))
+    opener = gzip.open if _is_gzip(path) else open
+    try:
+        with opener(path, "rt", encoding=source.encoding or "utf-8", newline="") as stream:
+            yield chain([stream.readline().removeprefix("\ufeff")], stream)
+    except UnicodeError:
+        raise _undecodable(path, source) from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path} cannot be read: {error}.") from None
+
+
+def _undecodable(path: Path, source: Source) -> InputError:
+    return InputError(
+        f"{path} is not {source.encoding or 'UTF-8'} text. Set {source.option('encoding')} to the "
+        "encoding it was saved in, such as cp1252 or utf-16."
+    )
+
+
+def _shifted(file: TextFile, line: int, row: Row) -> InputError:
+    return InputError(
+        f"{file.path} has {len(row)} cells on line {line} but {len(file.header.cells)} in its "
+        f"header: {listed(row, 6)}. Put quotes around any value that holds {file.separator!r}."
+    )

@@ -1,0 +1,51 @@
+"""Finds the user's columns by name, ignoring case, spaces and underscores. Needs no engine."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from dbt_segmentation.errors import InputError
+from dbt_segmentation.reader.request import Column
+
+_IGNORED = re.compile(r"[\s_\u200b\ufeff]+")
+_LONGEST_SHOWN = 40
+_MOST_NAMES_SHOWN = 30
+
+
+def name_key(name: str) -> str:
+    """What is left of a name once case, spaces and underscores are ignored."""
+    return _IGNORED.sub("", unicodedata.normalize("NFKC", name).casefold())
+
+
+def listed(values: Sequence[object], most: int = _MOST_NAMES_SHOWN) -> str:
+    """The first few values, quoted and cut short, for a message."""
+    texts = [" ".join(str(value).splitlines()) for value in values[:most]]
+    shown = [text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…" for text in texts]
+    rest = f" and {len(values) - most} more" if len(values) > most else ""
+    return ", ".join(f'"{text}"' for text in shown) + rest
+
+
+def has_column(names: Sequence[str], wanted: str) -> bool:
+    """Whether any of the names matches."""
+    return name_key(wanted) in map(name_key, names)
+
+
+def find_column(names: Sequence[str], column: Column, label: str) -> int | None:
+    """The position of a column among a source's names, or None if it is optional and absent.
+
+    Of several matches, the one spelt exactly as asked wins. `label` names the source in messages.
+    """
+    key = name_key(column.source)
+    matches = [position for position, name in enumerate(names) if name_key(name) == key]
+    exact = [position for position in matches if names[position] == column.source]
+    if len(exact or matches) > 1:
+        raise InputError(
+            f'{label} has several columns that match "{column.source}": '
+            f"{listed([names[position] for position in matches])}. Rename all but one."
+        )
+    if not matches and column.required:
+        remedy = f" Set {column.setting} to one of them." if column.setting else ""
+        raise InputError(
+            f'{label} has no column "{column.source}". Its columns are {listed(names)}.{remedy}'
+        )
+    return (exact or matches)[0] if matches else None

@@ -1,0 +1,48 @@
+"""Gives each kind of column its parser, and runs parsers over a table."""
+
+from collections.abc import Sequence
+
+from dbt_segmentation.reader import numbers, timestamps
+from dbt_segmentation.reader.ids import (
+    RUINED_ID_PROBLEM,
+    RUINED_ID_REMEDY,
+    id_sql,
+    is_ruined_id_sql,
+)
+from dbt_segmentation.reader.request import Kind
+from dbt_segmentation.reader.table import Field, Parser, Table, survey
+
+# From here on a float cannot tell neighbouring ids apart. Spreadsheets keep fifteen digits.
+_FIRST_INEXACT = {"FLOAT": 2**24, "DOUBLE": 10**15}
+
+
+def _is_ruined(field: Field) -> str:
+    if field.type in _FIRST_INEXACT:
+        return f"abs({field.value}) >= {_FIRST_INEXACT[field.type]}"
+    return is_ruined_id_sql(field.value) if field.type == "VARCHAR" else "false"
+
+
+def _id(field: Field, has_ruined: int) -> str:
+    if has_ruined:
+        field.refuse_any(_is_ruined(field), RUINED_ID_PROBLEM, RUINED_ID_REMEDY)
+    return id_sql(field.value) if field.type == "VARCHAR" else field.text
+
+
+AS_IS = Parser(lambda field: "0", lambda field, _: field.value, "varchar")
+PARSERS = {
+    Kind.TEXT: Parser(lambda field: "0", lambda field, _: field.text, "varchar"),
+    Kind.ID: Parser(lambda field: f"cast({_is_ruined(field)} as integer)", _id, "varchar"),
+    Kind.NUMBER: numbers.NUMBER,
+    Kind.MONEY: numbers.MONEY,
+    Kind.TIMESTAMP: timestamps.TIMESTAMP,
+    Kind.AUTO: numbers.FEATURE,
+}
+
+
+def parse(table: Table, readings: Sequence[tuple[Field | None, Parser]]) -> list[str]:
+    """SQL for each column's parsed value, after one survey. An absent column gives typed nulls."""
+    traits = iter(survey(table, [(field, parser) for field, parser in readings if field]))
+    return [
+        parser.settle(field, next(traits)) if field else f"cast(null as {parser.sql_type})"
+        for field, parser in readings
+    ]

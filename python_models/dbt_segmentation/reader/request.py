@@ -1,0 +1,50 @@
+"""What a caller asks for: a source, and the columns to take from it. Needs no engine."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+# Joins the names in the profile's `empty_columns` and `source_columns`.
+NAME_SEPARATOR = chr(31)
+
+
+class Kind(StrEnum):
+    """How a column's values are read."""
+
+    TEXT = "text"  # trimmed; empty is null
+    ID = "id"  # text, with the id rules
+    NUMBER = "number"  # DOUBLE
+    MONEY = "money"  # DECIMAL(18, 4), in one currency
+    TIMESTAMP = "timestamp"  # naive, in the source's time zone
+    AUTO = "auto"  # DOUBLE if the values are numbers, else text
+
+
+@dataclass(frozen=True)
+class Column:
+    """One output column: `name` is ours, `source` the user's, `setting` where they name it."""
+
+    name: str
+    source: str
+    kind: Kind
+    required: bool = True
+    setting: str = ""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file or glob (`path`), or a relation name ready for SQL (`table`).
+
+    `setting` is the prefix of the settings that messages name, such as "seg_orders".
+    """
+
+    path: str | None = None
+    table: str | None = None
+    encoding: str | None = None
+    date_format: str | None = None
+    decimal_separator: str | None = None
+    sheet: str | int | None = None
+    time_zone: str = "UTC"
+    setting: str = ""
+
+    def option(self, key: str) -> str:
+        """The full name of one of this source's settings, for a message."""
+        return f"{self.setting}.{key}" if self.setting else key

@@ -1,0 +1,192 @@
+"""Opens a source, be it a warehouse table, a file or a glob, and runs a reading of it."""
+
+import glob
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+from dbt_segmentation.errors import InputError
+from dbt_segmentation.reader import delimited, workbook
+from dbt_segmentation.reader.layout import Header, might_not_be_data_sql
+from dbt_segmentation.reader.names import find_column
+from dbt_segmentation.reader.request import Column, Source
+from dbt_segmentation.reader.sql import identifier, path_literal
+from dbt_segmentation.reader.table import IrregularFileError, Part, Table, stack
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+_PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
+
+
+def table_exists(session: "DuckDBPyConnection", name: str) -> bool:
+    """Whether a table or view of this name exists. An open transaction survives either answer."""
+    import duckdb
+
+    try:
+        session.execute(f"describe select * from {name}").fetchall()
+    except (duckdb.CatalogException, duckdb.BinderException, duckdb.ParserException):
+        return False
+    return True
+
+
+def select(
+    session: "DuckDBPyConnection",
+    source: Source,
+    columns: Sequence[Column],
+    plan: Callable[[Table], Mapping[str, str]],
+) -> "DuckDBPyRelation":
+    """The columns that `plan` names and gives SQL for. `columns` serve to find a file's header.
+
+    A regular file costs two scans, the plan's survey and the caller's, and is never held in memory.
+    """
+    _check_options(source)
+    if source.table is not None:
+        return session.sql(_query(stack(session, source, [_warehouse_part(session, source)]), plan))
+    paths = _paths(source)
+    # A failed scan would abort the caller's transaction, so files are surveyed outside it.
+    with session.cursor() as connection, TemporaryDirectory(prefix="seg_") as scratch:
+
+        def query(in_place: bool) -> str:
+            parts = [
+                _file_part(connection, path, source, columns, Path(scratch, f"{number}"), in_place)
+                for number, path in enumerate(paths)
+            ]
+            return _query(stack(connection, source, parts), plan)
+
+        try:
+            sql = query(in_place=True)
+        except IrregularFileError:
+            sql = query(in_place=False)
+        if not any(Path(scratch).iterdir()):
+            return session.sql(sql)
+        # The copies are about to be deleted.
+        kept = f"seg_read_{uuid4().hex}"
+        session.execute(f"create temporary table {kept} as {sql}")
+        return session.sql(f"select * from {kept}")
+
+
+def _query(table: Table, plan: Callable[[Table], Mapping[str, str]]) -> str:
+    # Naming the columns outside the query keeps a user's name from shadowing one of ours.
+    outputs = plan(table)
+    return (
+        f"select * from (select {', '.join(outputs.values())} from ({table.sql})) "
+        f"as parsed({', '.join(map(identifier, outputs))})"
+    )
+
+
+def _check_options(source: Source) -> None:
+    if (source.path is None) == (source.table is None):
+        raise InputError(
+            f"Set exactly one of {source.option('path')} and {source.option('table')}."
+        )
+    if source.decimal_separator not in (None, ".", ","):
+        raise InputError(
+            f'{source.option("decimal_separator")} must be "." or ","; '
+            f'got "{source.decimal_separator}".'
+        )
+    try:
+        "".encode(source.encoding or "utf-8")
+    except LookupError:
+        raise InputError(
+            f"{source.option('encoding')} must name an encoding, such as cp1252 or utf-16; "
+            f'got "{source.encoding}".'
+        ) from None
+
+
+def _paths(source: Source) -> list[Path]:
+    path = Path(str(source.path)).expanduser()
+    if path.is_file():
+        return [path]
+    if path.is_dir():
+        raise InputError(
+            f"{path} is a folder. Set {source.option('path')} to a file, or to a glob such as "
+            f"{path / '*.csv'}."
+        )
+    matches = sorted(map(Path, glob.glob(str(path), recursive=True)))
+    # A spreadsheet that is open has a lock file beside it.
+    files = [match for match in matches if match.is_file() and not match.name.startswith("~$")]
+    if not files:
+        start = "" if path.is_absolute() else f", which is taken from {Path.cwd()}"
+        raise InputError(f"No file matches {path}. Check {source.option('path')}{start}.")
+    return files
+
+
+def _warehouse_part(session: "DuckDBPyConnection", source: Source) -> Part:
+    name = str(source.table)
+    if not table_exists(session, name):
+        where = f" Check {source.setting}." if source.setting else ""
+        raise InputError(f"The table {name} does not exist in this database.{where}")
+    return _typed_part(session, name, name)
+
+
+def _typed_part(connection: "DuckDBPyConnection", label: str, scan_sql: str) -> Part:
+    described = connection.execute(f"describe select * from {scan_sql}").fetchall()
+    cells = [f"cell_{position}" for position in range(len(described))]
+    return Part(
+        label,
+        f"(select * from {scan_sql}) as cells({', '.join(cells)})",
+        names=[name.strip() for name, *_ in described],
+        cells=cells,
+        types=[sql_type for _, sql_type, *_ in described],
+    )
+
+
+def _file_part(
+    connection: "DuckDBPyConnection",
+    path: Path,
+    source: Source,
+    columns: Sequence[Column],
+    copy: Path,
+    in_place: bool,
+) -> Part:
+    if path.suffix.lower() in _PARQUET_SUFFIXES:
+        return _parquet_part(connection, path)
+    if path.suffix.lower() in workbook.SUFFIXES:
+        sheet = workbook.copy_sheet(path, source, columns, copy)
+        return _text_part(path, sheet.scan_sql, sheet.header, sheet.numeric_positions)
+    file = delimited.inspect(path, source, columns)
+    for column in columns:
+        # A wrong name is the likelier cause of whatever else would fail below.
+        find_column(list(file.header.names.values()), column, str(path))
+    if in_place and file.can_scan_in_place:
+        cells = [f"cell_{position}" for position in range(len(file.header.cells))]
+        irregular_sql = might_not_be_data_sql(cells, file.header)
+        return _text_part(
+            path, delimited.scan_in_place_sql(file), file.header, set(), irregular_sql
+        )
+    rows = delimited.regular_rows(file, source)
+    return _text_part(
+        path, delimited.write_copy(rows, len(file.header.cells), copy), file.header, set()
+    )
+
+
+def _parquet_part(connection: "DuckDBPyConnection", path: Path) -> Part:
+    import duckdb
+
+    scan_sql = (
+        f"read_parquet({path_literal(path)}, hive_partitioning = false, binary_as_string = true)"
+    )
+    try:
+        return _typed_part(connection, str(path), scan_sql)
+    except duckdb.Error as error:
+        reason = str(error).splitlines()[0]
+        raise InputError(f"{path} cannot be read as Parquet: {reason}") from None
+
+
+def _text_part(
+    path: Path, scan_sql: str, header: Header, numeric: set[int], irregular_sql: str | None = None
+) -> Part:
+    return Part(
+        str(path),
+        scan_sql,
+        names=list(header.names.values()),
+        cells=[
+            f"try_cast(cell_{at} as double)" if at in numeric else f"cell_{at}"
+            for at in header.names
+        ],
+        types=["DOUBLE" if at in numeric else "VARCHAR" for at in header.names],
+        irregular_sql=irregular_sql,
+    )

@@ -1,0 +1,219 @@
+"""An opened source and its columns, as the parsers see them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from dbt_segmentation.errors import InputError
+from dbt_segmentation.reader.names import find_column, listed, name_key
+from dbt_segmentation.reader.request import NAME_SEPARATOR, Column, Source
+from dbt_segmentation.reader.sql import FLOAT_TYPES, as_text, is_numeric, literal, trimmed
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_EXAMPLE_COUNT = 3
+
+
+class IrregularFileError(Exception):
+    """A file that was scanned in place has rows that need sorting out first."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """One file or warehouse table: a scan, and each column's name, SQL and type."""
+
+    label: str
+    scan_sql: str
+    names: Sequence[str]
+    cells: Sequence[str]
+    types: Sequence[str]
+    # Set for a file scanned in place: true of rows that might not be data.
+    irregular_sql: str | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """A source's parts, stacked by column name.
+
+    `sql` selects `part_number`, `is_irregular` and `value_0`, `value_1`..., with text trimmed.
+    """
+
+    connection: "DuckDBPyConnection"
+    source: Source
+    parts: Sequence[Part]
+    names: Sequence[str]
+    types: Sequence[str]
+    sql: str
+
+    @property
+    def label(self) -> str:
+        return self.parts[0].label if len(self.parts) == 1 else str(self.source.path)
+
+    def field(self, column: Column) -> "Field | None":
+        """The source column that was asked for. A required one must be in every part."""
+        for part in self.parts:
+            find_column(part.names, column, part.label)
+        position = find_column(self.names, column, self.label)
+        return None if position is None else Field(self, position)
+
+    def fields(self) -> list["Field"]:
+        return [Field(self, position) for position in range(len(self.names))]
+
+    def fetch(self, select: str, rest: str = "") -> list[Any]:
+        return self.connection.execute(f"select {select} from ({self.sql}) {rest}").fetchall()
+
+    def profile_sql(self) -> dict[str, str]:
+        """The three columns that describe a row's every cell, mapped or not."""
+        fields = self.fields()
+        empties = ", ".join(
+            f"case when {field.value} is null then {literal(field.name)} end" for field in fields
+        )
+        has_empty = " or ".join(f"{field.value} is null" for field in fields)
+        return {
+            "row_hash": f"cast(hash({', '.join(field.value for field in fields)}) >> 1 as bigint)",
+            "empty_columns": f"case when {has_empty} "
+            f"then concat_ws({literal(NAME_SEPARATOR)}, {empties}) else '' end",
+            "source_columns": literal(NAME_SEPARATOR.join(self.names)),
+        }
+
+
+@dataclass(frozen=True)
+class Field:
+    """One column of a table."""
+
+    table: Table
+    position: int
+
+    @property
+    def name(self) -> str:
+        return self.table.names[self.position]
+
+    @property
+    def type(self) -> str:
+        return self.table.types[self.position]
+
+    @property
+    def value(self) -> str:
+        return f"value_{self.position}"
+
+    @property
+    def text(self) -> str:
+        return as_text(self.value, self.type)
+
+    def count(self, condition: str) -> int:
+        return int(self.table.fetch("count(*)", f"where {condition}")[0][0])
+
+    def examples(self, condition: str, most: int = _EXAMPLE_COUNT) -> str:
+        rows = self.table.fetch(
+            f"distinct {self.text}", f"where {condition} order by 1 limit {most}"
+        )
+        return listed([text for (text,) in rows])
+
+    def error(self, problem: str, remedy: str) -> InputError:
+        return InputError(f'{self.table.label}: column "{self.name}" {problem}. {remedy}')
+
+    def refuse_any(self, condition: str, problem: str, remedy: str) -> None:
+        """Stops, with a count and examples, if any value meets the condition. Costs a pass."""
+        counts = self.table.fetch(
+            "part_number, count(*)", f"where {condition} group by 1 order by 1"
+        )
+        if counts:
+            # Of a glob's files, name the first that needs mending.
+            part_number, count = counts[0]
+            examples = self.examples(f"part_number = {part_number} and ({condition})")
+            values = f"1 value {problem}:" if count == 1 else f"{count:,} values {problem}, such as"
+            raise InputError(
+                f'{self.table.parts[part_number].label}: column "{self.name}" has {values} '
+                f"{examples}. {remedy}"
+            )
+
+
+@dataclass(frozen=True)
+class Parser:
+    """Reads a column in two steps, so that one pass can survey all columns.
+
+    `classify` gives SQL for a value's traits, as bits. `settle` takes the traits of all the values
+    together, and gives SQL for the parsed value or refuses the column.
+    """
+
+    classify: Callable[[Field], str]
+    settle: Callable[[Field, int], str]
+    sql_type: str
+
+
+def survey(table: Table, readings: Sequence[tuple[Field, Parser]]) -> list[int]:
+    """Each column's traits, from one pass, which also proves a file scanned in place regular."""
+    import duckdb
+
+    measures = [f"bit_or({parser.classify(field)})" for field, parser in readings]
+    if not any(part.irregular_sql for part in table.parts):
+        return [traits or 0 for traits in table.fetch(", ".join([*measures, "count(*)"]))[0][:-1]]
+    try:
+        *all_traits, is_irregular = table.fetch(", ".join([*measures, "bool_or(is_irregular)"]))[0]
+    except (duckdb.InvalidInputException, duckdb.IOException):
+        raise IrregularFileError from None
+    if is_irregular:
+        raise IrregularFileError
+    return [traits or 0 for traits in all_traits]
+
+
+def stack(connection: "DuckDBPyConnection", source: Source, parts: Sequence[Part]) -> Table:
+    """Lines up the parts' columns by name. A part that lacks a column gives nulls."""
+    names: list[str] = []
+    placements = [_place(part.names, names) for part in parts]
+    types = [
+        _common_type(
+            {
+                part.types[at[position]]
+                for part, at in zip(parts, placements, strict=True)
+                if position in at
+            }
+        )
+        for position in range(len(names))
+    ]
+    selects = []
+    for number, (part, at) in enumerate(zip(parts, placements, strict=True)):
+        values = [
+            _value(part.cells[at[position]], part.types[at[position]], sql_type)
+            if position in at
+            else f"cast(null as {sql_type})"
+            for position, sql_type in enumerate(types)
+        ]
+        named = ", ".join(f"{value} as value_{position}" for position, value in enumerate(values))
+        selects.append(
+            f"select {number} as part_number, {part.irregular_sql or 'false'} as is_irregular, "
+            f"{named} from {part.scan_sql}"
+        )
+    return Table(connection, source, parts, names, types, " union all ".join(selects))
+
+
+def _place(part_names: Sequence[str], names: list[str]) -> dict[int, int]:
+    """Maps positions in `names`, which grows as needed, to positions in the part."""
+    placed: dict[int, int] = {}
+    for own_position, name in enumerate(part_names):
+        key = name_key(name)
+        free = [at for at, other in enumerate(names) if at not in placed and name_key(other) == key]
+        if not free:
+            free = [len(names)]
+            names.append(name)
+        placed[min(free, key=lambda at: names[at] != name)] = own_position
+    return placed
+
+
+def _common_type(types: set[str]) -> str:
+    if len(types) == 1:
+        (only,) = types
+        return "VARCHAR" if only.startswith("ENUM") else only
+    return "DOUBLE" if all(map(is_numeric, types)) and "FLOAT" not in types else "VARCHAR"
+
+
+def _value(cell: str, own_type: str, sql_type: str) -> str:
+    if sql_type in FLOAT_TYPES:
+        return f"case when not isnan({cell}) then cast({cell} as {sql_type}) end"
+    if sql_type != "VARCHAR":
+        return cell
+    if is_numeric(own_type):
+        # Beside another file's text, a fourth decimal keeps 1.234 from being taken for thousands.
+        return f"regexp_replace({as_text(cell, own_type)}, '[.][0-9]{{3}}$', '\\00')"
+    return trimmed(as_text(cell, own_type))
