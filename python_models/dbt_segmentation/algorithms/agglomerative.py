@@ -1,5 +1,6 @@
 """Agglomerative clustering: our own Ward in few dimensions, and fastcluster for the rest."""
 
+from dataclasses import replace
 from typing import Literal
 
 import fastcluster
@@ -11,7 +12,7 @@ from dbt_segmentation.algorithms.dendrogram import TOP_MERGES, Dendrogram, Merge
 from dbt_segmentation.algorithms.neighbours import TREE_DIMENSIONS
 from dbt_segmentation.algorithms.partition import Partition
 from dbt_segmentation.algorithms.rows import Distinct, distinct
-from dbt_segmentation.arrays import Points
+from dbt_segmentation.arrays import Integers, Points
 
 __all__ = ["Merge", "fit"]
 
@@ -26,11 +27,15 @@ _OWN_WARD_ROWS = {
     7: 100_000,
     8: 50_000,
 }
+# Up to here fastcluster is the faster.
+_FEW_ROWS = 1_500
 # fastcluster's time goes with rows² x (dimensions + 5).
 _PAIR_WORK = 8e9
 # These two need every pairwise distance in memory: 400 MB at this many rows.
 _MATRIX_LINKAGES = ("average", "complete")
 _MATRIX_ROWS = 10_000
+# A repeated row changes nothing under these, so the distinct rows are enough.
+_UNWEIGHTED_LINKAGES = ("single", "complete", "median")
 # With no tree to search, labelling compares every row with every sampled one.
 _SCANNED_SAMPLE = 8_000
 
@@ -47,6 +52,9 @@ def fit(
     many as there are distinct rows, or falls in the largest gap between the top merges.
     """
     tree, rows, is_collapsed = _build(points, linkage)
+    if linkage == "ward":
+        # Ward's heights grow with the root of the rows. A threshold must mean the same on a sample.
+        tree = replace(tree, heights=tree.heights * np.sqrt(len(points) / len(rows.inverse)))
     most = len(rows.points)
     levels = tree.levels()[:most]
     if distance_threshold is not None:
@@ -79,22 +87,37 @@ def fit(
 def _build(points: Points, linkage: str) -> tuple[Dendrogram, Distinct, bool]:
     """The tree, the rows it covers, and whether its leaves are the distinct rows or all of them."""
     row_count, dimensions = points.shape
-    if linkage == "ward" and row_count > 1_500 and dimensions in _OWN_WARD_ROWS:
-        rows = distinct(points)
-        if len(rows.points) > _OWN_WARD_ROWS[dimensions]:
-            rows = distinct(points[: _OWN_WARD_ROWS[dimensions]])
-        if tree := ward.link(rows.points, rows.counts):
+    if linkage == "ward" and (own_limit := _OWN_WARD_ROWS.get(dimensions)):
+        rows = _prefix(points, own_limit, own_limit)
+        if row_count > _FEW_ROWS and (tree := ward.link(rows.points, rows.counts)):
             return tree, rows, True
 
     limit = int((_PAIR_WORK / (dimensions + 5)) ** 0.5)
     if linkage in _MATRIX_LINKAGES:
         limit = min(limit, _MATRIX_ROWS)
-    if row_count > limit and dimensions > TREE_DIMENSIONS:
-        limit = min(limit, _SCANNED_SAMPLE)
-    sample = points[:limit]
-    if linkage in _MATRIX_LINKAGES:
-        merges = fastcluster.linkage(pdist(sample), linkage, preserve_input=False)
+    sample_size = limit if dimensions <= TREE_DIMENSIONS else min(limit, _SCANNED_SAMPLE)
+    if linkage in _UNWEIGHTED_LINKAGES:
+        rows = _prefix(points, limit, sample_size)
+        return _link(rows.points, rows.counts, linkage), rows, True
+    sample = points if row_count <= limit else points[:sample_size]
+    return _link(sample, np.ones(len(sample), dtype=np.int64), linkage), distinct(sample), False
+
+
+def _prefix(points: Points, limit: int, sample_size: int) -> Distinct:
+    """All the distinct rows if they are within the limit, or else those of a sample."""
+    rows = distinct(points)
+    return rows if len(rows.points) <= limit else distinct(points[:sample_size])
+
+
+def _link(points: Points, counts: Integers, linkage: str) -> Dendrogram:
+    if len(points) == 1:
+        merges = np.empty((0, 4))
+    elif linkage in _MATRIX_LINKAGES:
+        merges = fastcluster.linkage(pdist(points), linkage, preserve_input=False)
     else:
-        merges = fastcluster.linkage_vector(sample, linkage)
-    sizes = np.append(np.ones(len(sample)), merges[:, 3]).astype(np.int64)
-    return Dendrogram(merges[:, :2].astype(np.int64), merges[:, 2], sizes), distinct(sample), False
+        merges = fastcluster.linkage_vector(points, linkage)
+    children = merges[:, :2].astype(np.int64)
+    sizes = counts.tolist()
+    for left, right in children.tolist():
+        sizes.append(sizes[left] + sizes[right])
+    return Dendrogram(children, merges[:, 2], np.array(sizes))

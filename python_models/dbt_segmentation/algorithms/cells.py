@@ -17,18 +17,22 @@ class Cells:
     sizes: Integers
 
 
+def distinct_cells(points: Points) -> Cells:
+    """One cell for each distinct row."""
+    rows = distinct(points)
+    return Cells(rows.points, np.zeros(len(rows.points)), rows.counts)
+
+
 def exact_cells(points: Points, limit: int) -> Cells | None:
     """One cell for each distinct row, or None if there are more than `limit`."""
     # A prefix usually settles it, without a sort of every row.
     if len(points) > 2 * limit and len(distinct(points[: 2 * limit]).points) > limit:
         return None
-    rows = distinct(points)
-    if len(rows.points) > limit:
-        return None
-    return Cells(rows.points, np.zeros(len(rows.points)), rows.counts)
+    cells = distinct_cells(points)
+    return cells if len(cells.sizes) <= limit else None
 
 
-def describe(points: Points, groups: Integers) -> tuple[Points, Points, Integers]:
+def _describe(points: Points, groups: Integers) -> tuple[Points, Points, Integers]:
     """Each group's mean, its sum of squared deviations along each axis, and its size."""
     sizes = np.bincount(groups)
     centres = group_sums(points, groups, len(sizes)) / np.maximum(sizes, 1)[:, None]
@@ -41,32 +45,44 @@ def describe(points: Points, groups: Integers) -> tuple[Points, Points, Integers
 
 
 def divide(
-    points: Points, groups: Integers, target: int, importance: Floats | None = None
+    points: Points, groups: Integers, quotas: Integers, owners: Integers | None = None
 ) -> tuple[Cells, Integers]:
-    """Split groups, numbered from 0, into about `target` cells. Also gives each row's cell.
+    """Split each group, numbered from 0, into about its quota of cells. Also gives each row's cell.
 
     Each round halves the cells with the most scatter, at the mean of their widest axis, so cells
-    are small where rows are many and an outlier gets its own. `importance` weighs each starting
-    group's scatter. O(n d log target).
+    are small where rows are many and an outlier gets its own. O(n d log quota).
+
+    To go on from an earlier division, pass its cells as the groups, and for each cell the quota
+    that it counts towards as `owners`, ascending.
     """
     flat = np.ascontiguousarray(points).ravel()
     row_starts = np.arange(len(points)) * points.shape[1]
-    centres, scatter, sizes = describe(points, groups)
-    weights = np.ones(len(sizes)) if importance is None else importance
-    while len(sizes) < 0.9 * target:
-        count = len(sizes)
-        scores = scatter.sum(axis=1) * weights
-        widest = np.argsort(-scores, kind="stable")[: target - count]
-        widest = widest[scores[widest] > 0.5 * scores.sum() / target]
-
+    owners = np.arange(len(quotas)) if owners is None else owners
+    while True:
+        centres, scatter, sizes = _describe(points, groups)
+        cells = Cells(centres, scatter.sum(axis=1) / sizes, sizes)
+        chosen = _worth_halving(scatter.sum(axis=1), owners, quotas)
+        if not len(chosen):
+            return cells, groups
         axes = scatter.argmax(axis=1)
-        cuts = np.full(count, np.inf)
-        cuts[widest] = centres[widest, axes[widest]]
+        cuts = np.full(len(sizes), np.inf)
+        cuts[chosen] = centres[chosen, axes[chosen]]
         halves = 2 * groups + (flat.take(row_starts + axes.take(groups)) > cuts.take(groups))
-        is_used = np.bincount(halves, minlength=2 * count) > 0
-        if is_used.sum() == count:
-            break
+        is_used = np.bincount(halves, minlength=2 * len(sizes)) > 0
+        # Identical rows can have a scatter, from the rounding of their mean.
+        if is_used.sum() == len(sizes):
+            return cells, groups
         groups = (np.cumsum(is_used) - 1).take(halves)
-        weights = np.repeat(weights, 2)[is_used]
-        centres, scatter, sizes = describe(points, groups)
-    return Cells(centres, scatter.sum(axis=1) / sizes, sizes), groups
+        owners = np.repeat(owners, 2)[is_used]
+
+
+def _worth_halving(scatters: Floats, owners: Integers, quotas: Integers) -> Integers:
+    """The cells that hold more than their share of their owner's scatter, within its quota."""
+    counts = np.bincount(owners)
+    room = np.where(counts < 0.9 * quotas, quotas - counts, 0)
+    order = np.lexsort((-scatters, owners))
+    # Cells stay sorted by owner, so a position in `order` has the owner of that position.
+    ranks = np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
+    least = 0.5 * np.bincount(owners, scatters) / quotas
+    chosen: Integers = order[(ranks < room[owners]) & (scatters[order] > least[owners])]
+    return chosen

@@ -17,7 +17,10 @@ _PAIR_WORK = 1.25e11
 _SAMPLE = 30_000
 # With no tree to search, labelling compares every row with every sampled core point.
 _SCANNED_SAMPLE = 8_000
-_CURVE_ROWS = 2_000
+# The k-distance curve of all rows would shrink eps as a shop grows, until the thin edges of each
+# cluster broke into hundreds of specks. The curve of a fixed number of rows does not.
+_CURVE_ROWS = 5_000
+_CURVE_ROWS_PER_NEIGHBOUR = 100
 
 
 def fit(points: Points, eps: float | None, min_samples: int | None) -> Partition:
@@ -34,11 +37,11 @@ def fit(points: Points, eps: float | None, min_samples: int | None) -> Partition
     is_sampled = dimensions > GRID_DIMENSIONS and len(rows.points) > limit
     fitted_min_samples, widening = min_samples, 1.0
     if is_sampled:
-        size = _SAMPLE if dimensions <= TREE_DIMENSIONS else _SCANNED_SAMPLE
+        size = min(limit, _SAMPLE if dimensions <= TREE_DIMENSIONS else _SCANNED_SAMPLE)
         rows = distinct(points[:size])
         fitted_min_samples, widening = thin(rows.points, min_samples, size / len(points))
     if eps is None:
-        eps = _knee(rows, fitted_min_samples) / widening
+        eps = _knee(points[: len(rows.inverse)], fitted_min_samples) / widening
 
     reach = eps * widening
     is_core, labels = _cluster(rows, reach, fitted_min_samples)
@@ -105,21 +108,24 @@ def _connect(cores: Points, eps: float) -> Integers:
     return clusters
 
 
-def _knee(rows: Distinct, min_samples: int) -> float:
-    """The knee of the sorted distances at which rows become core, read from a prefix of them."""
-    seekers = rows.points[rows.inverse[:_CURVE_ROWS]]
-    count = min(max(min_samples, 2), len(rows.points))
+def _knee(points: Points, min_samples: int) -> float:
+    """The knee of the sorted distances at which the rows of a prefix become core within it."""
+    rows = distinct(points[: max(_CURVE_ROWS, _CURVE_ROWS_PER_NEIGHBOUR * min_samples)])
+    # A row counts as its own first neighbour, at no distance.
+    min_samples = max(min_samples, 2)
+    seekers = points[: min(_CURVE_ROWS, max(200, 1_000_000 // min_samples))]
+    count = min(min_samples, len(rows.points))
     index = Index(rows.points)
     curve = np.empty(len(seekers))
     least_gap = np.inf
     for block in blocks(len(seekers), count, 1 << 20):
         distances, found = _neighbours(index, seekers[block], count)
-        too_few = (np.cumsum(rows.counts[found], axis=1) < max(min_samples, 2)).sum(axis=1)
+        too_few = (np.cumsum(rows.counts[found], axis=1) < min_samples).sum(axis=1)
         curve[block] = distances[np.arange(len(found)), np.minimum(too_few, count - 1)]
         least_gap = min(least_gap, distances[distances > 0].min(initial=np.inf))
 
-    # The farthest hundredth would flatten the rest, and rows among their duplicates tell nothing.
-    curve = np.sort(curve)[: len(curve) - len(curve) // 100]
+    # The farthest few would flatten the rest, and rows among their duplicates tell nothing.
+    curve = np.sort(curve)[: len(curve) - len(curve) // 500]
     curve = curve[curve > 0]
     if not len(curve):
         return float(least_gap / 2) if np.isfinite(least_gap) else 1.0

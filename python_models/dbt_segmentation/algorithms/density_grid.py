@@ -57,7 +57,8 @@ class Grid:
         """The rows of these cells, cell after cell, and at most `most` of each."""
         lengths = self.lengths[cells] if most is None else np.minimum(self.lengths[cells], most)
         offsets = self.starts[cells] - (np.cumsum(lengths) - lengths)
-        return self.order[np.repeat(offsets, lengths) + np.arange(lengths.sum())]
+        rows: Integers = self.order[np.repeat(offsets, lengths) + np.arange(lengths.sum())]
+        return rows
 
     def cells_near(self, points: Points) -> Integers:
         """Cells that include every one with a point within eps of these points."""
@@ -152,8 +153,8 @@ def _cell_keys(points: Points, eps: float) -> Integers:
 
 def _positions(values: Floats, side: float) -> Integers:
     """Number the intervals of this length along one axis."""
-    low = values.min()
-    if values.max() - low < side * 2**30:
+    low = float(values.min())
+    if (values.max() - low) / 2**30 < side:
         return ((values - low) / side).astype(np.int64)
     # A far outlier or a tiny eps: start afresh after each gap, so that no position is large.
     levels, inverse = np.unique(values, return_inverse=True)

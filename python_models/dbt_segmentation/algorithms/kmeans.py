@@ -4,23 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from dbt_segmentation.algorithms import lloyd
-from dbt_segmentation.algorithms.cells import Cells, divide, exact_cells
+from dbt_segmentation.algorithms.cells import Cells, distinct_cells, divide, exact_cells
 from dbt_segmentation.algorithms.neighbours import Index
 from dbt_segmentation.algorithms.partition import Partition
-from dbt_segmentation.algorithms.rows import distinct, squared_distances
+from dbt_segmentation.algorithms.rows import squared_distances
 from dbt_segmentation.algorithms.silhouette import mean_silhouettes
-from dbt_segmentation.arrays import Floats, Integers, Points
+from dbt_segmentation.arrays import Floats, Integers, Mask, Points
 
 EXACT_ROWS = 3_000
 PREVIOUS_START_MARGIN = 0.02
 
 _CELL_DIMENSIONS = 4
 _COARSE_CELLS = 1_000
-_FINE_CELLS = 8_000
+_FINE_PER_COARSE = 8
 _COARSE_SAMPLE = 2_000
 _FINE_SAMPLE = 16_000
+_REMOTE_ROWS = 100
 _FRESH_STARTS = 10
 _GROWN_STARTS = 4
 _FINALISTS = 2
@@ -115,14 +117,26 @@ def _best(cells: Cells, solutions: Floats, count: int) -> Floats:
 
 def _compress(points: Points, largest_k: int) -> tuple[Cells, Cells]:
     """Coarse and fine stand-ins for the rows: cells in few dimensions, samples in many."""
-    if points.shape[1] > _CELL_DIMENSIONS:
-        samples = [distinct(points[:size]) for size in (_COARSE_SAMPLE, _FINE_SAMPLE)]
-        if len(samples[0].points) >= 4 * largest_k:
-            coarse, fine = (Cells(s.points, np.zeros(len(s.points)), s.counts) for s in samples)
-            return coarse, fine
-    one_group = np.zeros(len(points), dtype=np.int64)
-    coarse, groups = divide(points, one_group, max(_COARSE_CELLS, 4 * largest_k))
-    return coarse, divide(points, groups, max(_FINE_CELLS, 16 * largest_k))[0]
+    has_varied_prefix = exact_cells(points[:_COARSE_SAMPLE], 4 * largest_k) is None
+    if points.shape[1] > _CELL_DIMENSIONS and has_varied_prefix:
+        middle = np.median(points[:_COARSE_SAMPLE], axis=0)
+        remoteness = cdist(middle[None], points, "sqeuclidean")[0]
+        is_remote = remoteness > np.partition(remoteness, -_REMOTE_ROWS)[-_REMOTE_ROWS]
+        return _sample(points, is_remote, _COARSE_SAMPLE), _sample(points, is_remote, _FINE_SAMPLE)
+    coarse_quota = np.array([max(_COARSE_CELLS, 4 * largest_k)])
+    coarse, groups = divide(points, np.zeros(len(points), dtype=np.int64), coarse_quota)
+    fine, _ = divide(points, groups, _FINE_PER_COARSE * coarse_quota, np.zeros_like(coarse.sizes))
+    return coarse, fine
+
+
+def _sample(points: Points, is_remote: Mask, size: int) -> Cells:
+    """A prefix that stands for most rows, and each remote row, which a prefix could miss."""
+    ordinary = np.flatnonzero(~is_remote)
+    weight = max(1, len(ordinary) // size)
+    prefix = distinct_cells(points[ordinary[: len(ordinary) // weight]])
+    remote = points[is_remote]
+    sizes = np.append(prefix.sizes * weight, np.ones(len(remote), dtype=np.int64))
+    return Cells(np.vstack([prefix.centres, remote]), np.zeros(len(sizes)), sizes)
 
 
 @dataclass(frozen=True)

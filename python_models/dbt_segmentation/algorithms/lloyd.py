@@ -59,7 +59,8 @@ def descend(cells: Cells, starts: Floats, tolerance: float) -> Floats:
             moving = moving[(sizes * np.square(means - centroids)).sum(axis=(1, 2)) > tolerance]
             if not len(moving):
                 break
-    return result + origin
+    result += origin
+    return result
 
 
 def transfer(cells: Cells, centroids: Points) -> Points:

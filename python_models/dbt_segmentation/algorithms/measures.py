@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from dbt_segmentation.algorithms.rows import blocks, group_sums, squared_distances, squared_lengths
 from dbt_segmentation.arrays import NOISE, Floats, Integers, Points
 
-# Davies-Bouldin compares every pair of clusters. Past this many pairs times dimensions it is left out.
+# Davies-Bouldin takes time that goes with clusters² x (dimensions + 7). Past this it is left out.
 _PAIR_WORK = 4e9
 
 

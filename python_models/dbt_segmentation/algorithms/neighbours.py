@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,6 +69,17 @@ class Index:
         for block in blocks(len(points), len(self.anchors)):
             squared = cdist(points[block], self.anchors, "sqeuclidean")
             rows[block] = np.argpartition(squared, count - 1, axis=1)[:, :count]
+        return rows
+
+    def shortlist(self, points: Points, count: int) -> Integers:
+        """As `several_nearest`, but faster in many dimensions, where it may mistake near ties."""
+        if self._has_tree:
+            return self.several_nearest(points, count)
+        rows = np.empty((len(points), count), dtype=np.int64)
+        for block, scores, _ in self._scan(points):
+            for rank in range(count):
+                rows[block, rank] = scores.argmin(axis=1)
+                scores[np.arange(len(scores)), rows[block, rank]] = np.inf
         return rows
 
     def within(self, points: Points, reach: float) -> Iterator[tuple[slice, Mask]]:
@@ -142,8 +152,9 @@ class Index:
             padded[:, :-1] = moved
             yield block, padded @ terms, np.sqrt(squared_lengths(moved))
 
-    def _rounding_error(self, lengths: Floats, radius: Floats | float) -> NDArray[Any]:
+    def _rounding_error(self, lengths: Floats, radius: Floats | float) -> Floats:
         """A bound on a scanned score's error, for anchors within `radius` of the point."""
         steps = self.anchors.shape[1] + 4
         limits = np.finfo(np.float32)
-        return steps * (float(limits.eps) * (2 * lengths + radius) ** 2 + float(limits.tiny))
+        error: Floats = float(limits.eps) * np.square(2 * lengths + radius) + float(limits.tiny)
+        return steps * error

@@ -10,18 +10,19 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from dbt_segmentation.algorithms.cells import Cells, describe, divide, exact_cells
+from dbt_segmentation.algorithms.cells import Cells, divide, exact_cells
 from dbt_segmentation.algorithms.neighbours import Index
 from dbt_segmentation.algorithms.rows import blocks, group_sums, squared_lengths
 from dbt_segmentation.arrays import NOISE, Floats, Integers, Mask, Points
 
 EXACT_ROWS = 5_000
 
-_GROUPS = 800
-_GROUPS_PER_CLUSTER = 8
-_MOST_GROUPS = 20_000
+# Every cluster gets some groups, fewer as clusters multiply, and a share of more by its size.
+_GROUPS_PER_CLUSTER = 24
+_SPARE_GROUPS = 6_000
+_SHARED_GROUPS = 500
 # Among more clusters than this, a row is compared with only a shortlist of the nearest.
-_MANY_CLUSTERS = 64
+_MANY_CLUSTERS = 24
 _SHORTLIST = 6
 
 
@@ -49,12 +50,9 @@ def summarise(points: Points, labels: Integers) -> Groups:
         group_labels = names[exact.centres[:, -1].astype(np.int64)]
         return Groups(exact.centres[:, :-1].copy(), exact.variances, exact.sizes, group_labels)
 
-    # A silhouette is a ratio, so a tight cluster needs as fine a summary as a wide one.
-    _, scatter, sizes = describe(points, clusters)
-    spreads = np.sqrt(scatter.sum(axis=1) / sizes)
-    importance = 1 / np.maximum(spreads, 1e-6 * spreads.max() or 1.0)
-    target = min(_GROUPS + _GROUPS_PER_CLUSTER * len(names), _MOST_GROUPS)
-    cells, groups = divide(points, clusters, target, importance)
+    least_quota = min(max(_SPARE_GROUPS // len(names), 2), _GROUPS_PER_CLUSTER)
+    quotas = least_quota + _SHARED_GROUPS * np.bincount(clusters) // len(points)
+    cells, groups = divide(points, clusters, quotas)
     group_labels = np.empty(len(cells.sizes), dtype=np.int64)
     group_labels[groups] = labels
     return Groups(cells.centres, cells.variances, cells.sizes, group_labels)
@@ -73,7 +71,7 @@ def silhouettes(points: Points, labels: Integers, groups: Groups, is_member: Mas
         return result
     points = points.take(scored, axis=0)
     clusters = np.searchsorted(names, labels[scored])
-    sizes = np.bincount(group_clusters, groups.sizes)
+    sizes = np.bincount(group_clusters, groups.sizes).astype(np.float64)
 
     own_sums = np.zeros(len(points))
     nearest_other = np.full(len(points), np.inf)
@@ -141,22 +139,30 @@ def _exact_sums(points: Points, cells: Cells) -> Floats:
 
 
 def _estimated_sums(points: Points, cells: Cells) -> Floats:
-    """Each point's summed distance to the cells' rows, with the squares from one matrix product."""
+    """Each point's summed distance to the cells' rows, with the squares from one matrix product.
+
+    Measured from inside the cluster, single precision errs far less than the estimate does.
+    """
     origin = cells.centres[cells.sizes.argmax()]
     centres = cells.centres - origin
     constants = squared_lengths(centres) + _blur(cells.variances, points.shape[1])
-    # Scaling by the squared size here leaves each root already weighted.
     terms = np.column_stack([-2 * centres, np.ones(len(centres)), constants])
-    terms *= np.square(cells.sizes, dtype=np.float64)[:, None]
-    sums = np.empty(len(points))
+    # Scaling by the squared share here leaves each root already weighted.
+    terms *= np.square(cells.sizes / cells.sizes.sum())[:, None]
+    # The small excess keeps rounding from making a square negative.
+    terms[:, -2:] *= 1 + 4 * terms.shape[1] * float(np.finfo(np.float32).eps)
+
+    means = np.empty(len(points))
     for batch in blocks(len(points), terms.shape[1]):
         moved = points[batch] - origin
-        # The small excess keeps rounding from making a square negative.
-        columns = np.vstack([moved.T, squared_lengths(moved) * (1 + 1e-12), np.ones(len(moved))])
-        for block in blocks(len(moved), len(centres), 1 << 15):
-            squared = terms @ columns[:, block]
-            sums[batch][block] = np.sqrt(squared, out=squared).sum(axis=0)
-    return sums
+        columns = np.vstack([moved.T, squared_lengths(moved), np.ones(len(moved))])
+        fits_single = 1e-12 < constants.max() + columns[-2].max() < 1e30
+        precision: type[np.floating] = np.float32 if fits_single else np.float64
+        left, right = terms.astype(precision), columns.astype(precision, order="C")
+        for block in blocks(len(moved), len(centres), 1 << 16):
+            squared = left @ right[:, block]
+            means[batch][block] = np.sqrt(squared, out=squared).sum(axis=0)
+    return means * int(cells.sizes.sum())
 
 
 def _audiences(
@@ -174,7 +180,7 @@ def _audiences(
     scatter = groups.variances + squared_lengths(groups.centres - centres[group_clusters])
     variances = np.bincount(group_clusters, scatter * groups.sizes) / sizes
     index = Index(np.column_stack([centres, np.sqrt(_blur(variances, points.shape[1]))]))
-    shortlists = index.several_nearest(np.column_stack([points, np.zeros(len(points))]), _SHORTLIST)
+    shortlists = index.shortlist(np.column_stack([points, np.zeros(len(points))]), _SHORTLIST)
     lacks_own = (shortlists != clusters[:, None]).all(axis=1)
     shortlists = np.column_stack([shortlists, np.where(lacks_own, clusters, count)])
     for entries in _members(shortlists.ravel(), count)[:count]:

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from dbt_segmentation.algorithms import agglomerative, dbscan, kmeans
-from dbt_segmentation.algorithms.cells import Cells
+from dbt_segmentation.algorithms.cells import distinct_cells
 from dbt_segmentation.algorithms.partition import Labeller, Partition
 from dbt_segmentation.algorithms.rows import distinct
 from dbt_segmentation.arrays import Integers, Points
@@ -60,10 +60,9 @@ def adjusted_rand_index(first: Integers, second: Integers) -> float:
 
 def _refit(resample: Points, algorithm: Algorithm, partition: Partition, share: float) -> Labeller:
     parameters = partition.parameters
-    rows = distinct(resample)
+    cells = distinct_cells(resample)
     if algorithm == "kmeans":
-        k = min(int(parameters["k"]), len(rows.points))
-        cells = Cells(rows.points, np.zeros(len(rows.points)), rows.counts)
+        k = min(int(parameters["k"]), len(cells.sizes))
         (centroids,) = kmeans.search(cells, cells, [k], _KMEANS_STARTS)
         return Labeller(centroids, np.arange(k), np.inf)
     if algorithm == "agglomerative":
@@ -71,6 +70,6 @@ def _refit(resample: Points, algorithm: Algorithm, partition: Partition, share: 
             resample, str(parameters["linkage"]), int(parameters["k"]), None
         )
     else:
-        min_samples, widening = dbscan.thin(rows.points, int(parameters["min_samples"]), share)
+        min_samples, widening = dbscan.thin(cells.centres, int(parameters["min_samples"]), share)
         refit = dbscan.fit(resample, float(parameters["eps"]) * widening, min_samples)
     return Labeller(refit.anchors, refit.anchor_labels, refit.reach)
