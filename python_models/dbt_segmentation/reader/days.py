@@ -81,7 +81,7 @@ def _order_of(words: list[str], order: str) -> str:
     if len(words[0]) == 4:
         return "ydm" if order == "ydm" else "ymd"
     if words[1] in _MONTHS:
-        return "ymd" if order == "ymd" and len(words[2]) < 4 else "dmy"
+        return "dmy"
     return order
 
 

@@ -1,6 +1,6 @@
 """Reads CSV and its kin.
 
-DuckDB scans a regular file in place, with every option stated and no tolerance. Anything else
+DuckDB scans a regular file, with nothing sniffed and no tolerance. Anything else
 streams through Python's csv module once, into a regular copy.
 """
 
@@ -8,11 +8,14 @@ import codecs
 import csv
 import gzip
 import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 from dbt_segmentation.errors import InputError
 from dbt_segmentation.reader.layout import HEAD_ROWS, Header, Row, data_rows, find_header
@@ -34,44 +37,60 @@ class TextFile:
     path: Path
     separator: str
     header: Header
-    can_scan_in_place: bool
 
 
 def inspect(path: Path, source: Source, columns: Sequence[Column]) -> TextFile:
     """Finds the separator and the header from the file's first lines."""
     with _lines(path, source) as lines:
         head = list(islice(lines, HEAD_ROWS))
-    if head and "\0" in head[0]:
+    if "\0" in head[0]:
         raise _undecodable(path, source)
-    first_line = head[0].rstrip("\r\n") if head else ""
+    first_line = head[0].rstrip("\r\n")
     stated = first_line.strip('"').lower().partition("sep=")
     is_stated = not stated[0] and len(stated[2]) == 1
-    found = []
+    candidates = []
     for separator in [stated[2]] if is_stated else _SEPARATORS:
-        rows = list(csv.reader(head, delimiter=separator, skipinitialspace=True))
+        try:
+            rows = list(_split(head, separator))
+        except csv.Error:
+            raise InputError(f"{path} has a cell of over {_LONGEST_ROW:,} characters.") from None
         if header := find_header([[], *rows[1:]] if is_stated else rows, columns):
-            even_count = sum(len(row) == len(header.cells) > 1 for row in rows)
-            found.append(
-                ((-header.missing_count, even_count, len(header.cells)), separator, header)
-            )
-    if not found:
+            candidates.append((_fitness(header, rows), TextFile(path, separator, header)))
+    if not candidates:
         raise InputError(f"{path} is empty.")
-    _, separator, header = max(found, key=lambda candidate: candidate[0])
-    is_utf8 = codecs.lookup(source.encoding or "utf-8").name in ("utf-8", "utf-8-sig")
-    return TextFile(path, separator, header, can_scan_in_place=is_utf8 and header.position == 0)
+    return max(candidates, key=itemgetter(0))[1]
 
 
-def scan_in_place_sql(file: TextFile) -> str:
-    """A scan of the file itself. Running it fails if the file is not regular.
+def _fitness(header: Header, rows: Sequence[Row]) -> tuple[int, ...]:
+    """Ranks a separator by the names that it finds, then by how table-like it makes the rows."""
+    widths = [len(row) for row in rows[header.position :] if row]
+    is_even = 2 * widths.count(len(header.cells)) > len(widths) and len(header.cells) > 1
+    # Commas are common inside names. The other separators are not.
+    is_whole = not set("".join(header.cells)) & set(_SEPARATORS[1:])
+    return -header.missing_count, is_even, is_whole, len(header.cells)
+
+
+def scan_as_is(file: TextFile, source: Source, copy: Path) -> str:
+    """A scan of the rows as they stand, which fails if they are not regular.
+
+    Only a file with titles, or in another encoding, is first copied, line by line.
 
     The header is parsed as a row and then filtered out, because DuckDB, when told to skip a line,
     can skip the whole file without an error. It is also left to find the line end: given CRLF, it
     fails on files that have it.
     """
+    path = file.path
+    if file.header.position or not codecs.lookup(source.encoding or "utf-8").name.startswith(
+        "utf-8"
+    ):
+        with _lines(path, source) as lines, copy.open("w", encoding="utf-8", newline="") as stream:
+            _skip_rows(lines, file.separator, file.header.position)
+            stream.writelines(lines)
+        path = copy
     is_header = " and ".join(
         f"cell_{position} = {literal(cell)}" for position, cell in enumerate(file.header.cells)
     )
-    scan_sql = _scan_sql(file.path, len(file.header.cells), f"delim = {literal(file.separator)}")
+    scan_sql = _scan_sql(path, len(file.header.cells), f"delim = {literal(file.separator)}")
     return f"(select * from {scan_sql} where not ({is_header}))"
 
 
@@ -79,10 +98,9 @@ def regular_rows(file: TextFile, source: Source) -> Iterator[Row]:
     """The file's data rows. Refuses those whose cells may have moved to the wrong column."""
     width = len(file.header.cells)
     with _lines(file.path, source) as lines:
-        reader = csv.reader(lines, delimiter=file.separator, skipinitialspace=True)
+        skipped = _skip_rows(lines, file.separator, file.header.position + 1)
         # Titles may hold stray quotes. In the data, one could swallow the rows that follow it.
-        skipped = list(islice(reader, file.header.position + 1)) and reader.line_num
-        reader = csv.reader(lines, delimiter=file.separator, skipinitialspace=True, strict=True)
+        reader = _split(_without_marks(lines), file.separator, strict=True)
         line, suspect, last_cell_can_be_empty = 0, None, False
         try:
             for row in data_rows(reader, file.header):
@@ -112,6 +130,22 @@ def write_copy(rows: Iterable[Row], width: int, copy: Path) -> str:
             row if len(row) == width else [*row, *[""] * width][:width] for row in rows
         )
     return _scan_sql(copy, width, r"delim = ',', new_line = '\n'")
+
+
+def _split(lines: Iterable[str], separator: str, *, strict: bool = False) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _skip_rows(lines: Iterator[str], separator: str, count: int) -> int:
+    """Consumes that many rows, and returns how many lines they took."""
+    reader = _split(lines, separator)
+    deque(islice(reader, count), maxlen=0)
+    return int(reader.line_num)
+
+
+def _without_marks(lines: Iterable[str]) -> Iterator[str]:
+    """Files that were joined end to end keep a byte-order mark before each header."""
+    return (line.removeprefix("\ufeff") for line in lines)
 
 
 def _scan_sql(path: Path, width: int, dialect: str) -> str:

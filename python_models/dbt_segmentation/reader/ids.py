@@ -6,9 +6,10 @@ The patterns hold no backslash, which the two engines' string literals treat dif
 # `12.000` is left alone: it may be twelve thousand, and must not merge with `12`.
 _SAVED_AS_FLOAT = "^([0-9]+[.](00?|0000+)|[0-9]{4,}[.]000)$"
 # The plus tells a spreadsheet's rounding from a hexadecimal id such as `12e45`.
-_RUINED = "^[0-9]([.,][0-9]+)?[eE][+][0-9]+$"
+_ROUNDED = "^[0-9]([.,][0-9]+)?[eE][+][0-9]+$"
+_FORMULA_ERROR = "^#(N/A|REF!|VALUE!|NAME[?]|DIV/0!|NUM!|NULL!|ERROR!|#+)$"
 
-RUINED_ID_PROBLEM = "that a spreadsheet has rounded"
+RUINED_ID_PROBLEM = "that a spreadsheet has ruined"
 RUINED_ID_REMEDY = "Different ids may have merged: export the column again as text."
 
 
@@ -22,8 +23,8 @@ def id_sql(text: str) -> str:
 
 
 def is_ruined_id_sql(text: str) -> str:
-    """Whether the trimmed text expression is an id in a spreadsheet's scientific notation."""
-    return _matches(text, "+", _RUINED)
+    """Whether the trimmed text expression is a spreadsheet's rounding or formula error."""
+    return f"({_matches(text, '+', _ROUNDED)} or {_matches(text, '#', _FORMULA_ERROR)})"
 
 
 def _matches(text: str, mark: str, pattern: str) -> str:

@@ -14,6 +14,7 @@ Row = Sequence[str]
 # The header is looked for among this many rows.
 HEAD_ROWS = 200
 
+# Both Python and DuckDB read these patterns.
 _TOTALS = (
     "(?:grand |sub[ -]?)?totals?|sum|average|total g[eé]n[eé]ral|total geral|totale|totaal|summe|"
     "summa|suma|gesamt|gesamtsumme|gesamtergebnis|zwischensumme|razem|toplam|итого|всего|"
@@ -22,13 +23,15 @@ _TOTALS = (
 _NOTES = (
     "(?:report |file )?(?:generated|exported|printed|downloaded|created|prepared)(?: .*|:.*)?|"
     "end of .*|page [0-9].*|(?:sources?|notes?|rows|records|count) ?:.*|(?:copyright|©|#) .*|"
-    "[(]?[0-9]+ (?:rows?|records?)(?:[ ()].*)?|[-=*_]{3,}"
+    "[(]?[0-9]+ (?:rows?|records?)(?:[ ()].*)?"
 )
-# Both Python and DuckDB read these patterns.
-TOTAL_LABEL = f"(?i)(?:{_TOTALS}) ?:?"
-_TOTAL_PHRASE = f"(?i)(?:{_TOTALS})(?:[ :(].*)?|.* total:?"
-_is_total_label = re.compile(TOTAL_LABEL).fullmatch
-_is_total_phrase = re.compile(_TOTAL_PHRASE).fullmatch
+_RULE = "[-=*_~`]{3,}"
+TOTAL_PHRASE = f"(?i)(?:{_TOTALS})(?:[ :(].*)?|.* total:?"
+_is_total_label = re.compile(
+    f"(?i)(?:{_TOTALS})(?: (?:sales|revenue|amount|orders|customers|result)| ?[(].*[)])? ?:?"
+).fullmatch
+_is_total_phrase = re.compile(TOTAL_PHRASE).fullmatch
+_is_rule = re.compile(_RULE).fullmatch
 _is_note = re.compile(f"(?i){_NOTES}").fullmatch
 
 
@@ -89,9 +92,12 @@ def data_rows(rows: Iterable[Row], header: Header) -> Iterator[Row]:
     follows_gap = False
     for row in rows:
         first = (row[0].strip(PADDING) if row else "") or "".join(_filled(row)[:1])
-        if not first or (first in repeat_starts and _filled(row) in repeats):
-            follows_gap = True
-        elif _is_total_phrase(first) and _is_dateless_total(row, first, header):
+        if (
+            not first
+            or (first in repeat_starts and _filled(row) in repeats)
+            or (_is_rule(first) and not "".join(row).strip(PADDING + first))
+            or _is_dateless_total(row, first, header)
+        ):
             follows_gap = True
         elif _could_be_footer(row, first, header, follows_gap or bool(held)):
             held.append(row)
@@ -104,13 +110,18 @@ def data_rows(rows: Iterable[Row], header: Header) -> Iterator[Row]:
 def might_not_be_data_sql(cells: Sequence[str], header: Header) -> str:
     """A cheap SQL test that is true of every row that `data_rows` could drop, and of few others."""
     first = f"coalesce({', '.join(map(trimmed, cells))})"
-    name = re.escape(_filled(header.cells)[0])
-    suspect = literal(f'{_TOTAL_PHRASE}|{_NOTES}|"?{name}"?|')
+    repeated = [filled[0] for filled in (_filled(header.cells), *header.titles) if filled]
+    suspect = literal(f"{TOTAL_PHRASE}|{_NOTES}|{_RULE}|{'|'.join(map(_as_pattern, repeated))}|")
     is_lone = " + ".join(f"cast({trimmed(cell)} is not null as integer)" for cell in cells)
     return (
         f"case when regexp_full_match(coalesce({first}, ''), {suspect}) then true "
         f"when {cells[0]} < '!' or {cells[-1]} < '!' then {is_lone} = 1 else false end"
     )
+
+
+def _as_pattern(text: str) -> str:
+    # After a byte-order mark, as in files joined end to end, a cell keeps its quotes.
+    return '"?' + "".join(f"\\x{{{ord(character):x}}}" for character in text) + '"?'
 
 
 def _filled(row: Row) -> tuple[str, ...]:
@@ -141,7 +152,9 @@ def _is_dateless_total(row: Row, first: str, header: Header) -> bool:
     if header.date_position is None:
         return False
     date = _cell(row, header.date_position)
-    return date == first or (not date and bool(_is_total_label(first)))
+    if not date:
+        return bool(_is_total_label(first))
+    return date == first and bool(_is_total_phrase(first))
 
 
 def _could_be_footer(row: Row, first: str, header: Header, follows_gap: bool) -> bool:
@@ -161,4 +174,5 @@ def _could_be_footer(row: Row, first: str, header: Header, follows_gap: bool) ->
     if _is_note(first):
         return count == 1 or (count == 2 and len(header.names) > 2)
     word_count = len(first.split())
-    return count == 1 and word_count > (1 if follows_gap else 3)
+    is_prose = word_count > 3 or (follows_gap and (word_count > 1 or first.isalpha()))
+    return count == 1 and is_prose

@@ -15,12 +15,12 @@ _CODES = (
 )
 CURRENCY = (
     rf"(?:{_CODES.replace(' ', '|')}|[A-Z]{{0,3}}\$|(?:CN|JP)¥|\p{{Sc}}|"
-    r"(?:[Kk]r|Rs|Rp|Fr|руб|грн|лв)\.?|zł|Kč|Ft|lei|RM|TL|円|元|원)"
+    r"(?:[Kk]r|Rs|Rp|Fr|руб|грн|лв)\.?|zł|Kč|Ft|lei|RM|TL|円|元|원)"  # noqa: RUF001
 )
 _BLANKS = r" \x{a0}\x{2009}\x{202f}"
 _APOSTROPHES = r"'\x{2019}"
 _MINUSES = r"\-\x{2212}\x{2013}"
-_DATE_START = r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d)(?:[ T].*)?"
+_DATE = r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d)(?:[ T].*)?"
 _OTHER_MARK = {".": ",", ",": "."}
 
 
@@ -32,7 +32,7 @@ class Trait(IntFlag):
     COMMA = auto()  # reads only with a decimal comma
     EITHER = auto()  # 1.234 or 1,234
     DECORATED = auto()  # needs more than a cast
-    CURRENCY = auto()
+    CURRENCY = auto()  # may hold a currency's sign or code
     PERCENT = auto()
     BOOLEAN = auto()
     LARGE = auto()  # may overflow, alone or in a product
@@ -41,59 +41,70 @@ class Trait(IntFlag):
     UNREADABLE = auto()
 
 
-def number_pattern(mark: str) -> str:
-    """A whole value with this decimal mark: its sign, currency and thousands marks."""
-    other = _OTHER_MARK[mark]
-    groups = f"[{other}{_BLANKS}{_APOSTROPHES}]"
+_DETAILS = {
+    Trait.DECORATED: r"[^-0-9.]|.-|\..*\.",
+    Trait.CURRENCY: r"[^-+0-9.,()% ']",
+    Trait.PERCENT: "%",
+    Trait.LARGE: r"(?:\d\D?){8}|[\d.,][eE][-+]?\d",
+    Trait.CODE: r"^[-']?0\d|^\+\d{7}|^-?\d{16}|^\d+[eE]\d|^\d+-$",
+}
+
+
+def fits_sql(text: str, mark: str) -> str:
+    """Whether a value is a number with this decimal mark, in any dress of sign and currency."""
     indian = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if mark == "." else ""
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{groups}\d{{3}})+{indian})"
+    groups = rf"(?:[{_OTHER_MARK[mark]}]\d{{3}})+|(?:[{_BLANKS}{_APOSTROPHES}]\d{{3}})+"
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{groups}){indian})"
     digits = rf"(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?"
-    gap, minus = f"[{_BLANKS}]*", f"[{_MINUSES}]"
-    before, after = f"(?:{CURRENCY}{gap})?", f"(?:{gap}{CURRENCY})?"
-    sign = f"(?:[+{_MINUSES}]{gap})"
+    gap = f"[{_BLANKS}]*"
+    before, after, sign = f"(?:¤{gap})?", f"(?:{gap}¤)?", f"(?:[+{_MINUSES}]{gap})"
     forms = (
-        f"(?:{sign}{before}|{before}{sign}?){digits}(?:{after}|{gap}%)",
+        f"(?:{sign}{before}|{before}{sign}?){digits}{after}",
+        f"{sign}?{digits}{gap}%",
         rf"{before}\({gap}{before}{digits}{after}{gap}\){after}",
-        f"{before}{digits}{gap}{minus}{after}",
+        f"{before}{digits}{gap}[{_MINUSES}]{after}",
         # An accounting format's zero.
-        f"{CURRENCY}{gap}-|-{gap}{CURRENCY}",
+        f"¤{gap}-|-{gap}¤",
     )
-    return f"'?(?:{'|'.join(forms)})"
+    # With one sign standing for every currency, the pattern is small enough to compile quickly.
+    marked = f"regexp_replace({text}, {literal(CURRENCY)}, '¤', 'g')"
+    # A leading apostrophe is how some exports keep -5 from being run as a formula.
+    return full_match(marked, f"'?(?:{'|'.join(forms)})")
 
 
 def traits_sql(text: str) -> str:
     """A value's traits. The commonest forms come first, and cost one or two small patterns."""
 
     def when(pattern: str, traits: int) -> str:
-        return f"when {full_match(text, pattern)} then {int(traits)}"
-
-    def bit(pattern: str, trait: Trait) -> str:
-        return f"if(regexp_matches({text}, {literal(pattern)}), {int(trait)}, 0)"
+        return f"when {full_match(text, pattern)} then {traits:d}"
 
     whole, fraction = r"-?(?:0|[1-9]\d{0,6})", r"(?:\d\d?|\d{4,})"
-    point, comma = (full_match(text, number_pattern(mark)) for mark in ".,")
-    # No one who writes these signs first also writes three decimals after a comma.
-    grouped_by_comma = full_match(text, r"[-(]?[$£¥₩₹] ?-?\d+,\d{3}\)?")
-    mark = (
-        f"case when not {comma} or {grouped_by_comma} then {Trait.POINT:d} "
-        f"when not {point} then {Trait.COMMA:d} "
-        f"when regexp_matches({text}, '[0-9][.,][0-9]') then {Trait.EITHER:d} "
-        f"else {Trait.NUMBER:d} end"
+    plain = (
+        when(f"{whole}[.]{fraction}", Trait.POINT),
+        when(whole, Trait.NUMBER),
+        when(f"{whole},{fraction}", Trait.COMMA),
     )
-    details = (
-        bit(r"[^-0-9.]|.-", Trait.DECORATED),
-        bit(CURRENCY, Trait.CURRENCY),
-        bit("%", Trait.PERCENT),
-        bit(r"^\D*(?:\d\D?){8}|[\d.,][eE][-+]?\d", Trait.LARGE),
-        bit(r"^[-']?0\d|^\+\d{7}|^-?\d{16}|^\d+[eE]\d|^\d+-$", Trait.CODE),
+    marks = (
+        # No one who writes these signs first also writes three decimals after a comma.
+        when(r"[-(]?[$£¥₩₹] ?-?\d+,\d{3}\)?", Trait.POINT),
+        when(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*", Trait.EITHER),
+        # No mark at all, unless it is the point of "Rs." or "kr.".
+        when(r"(?:\D*[rsp]\.)?[^.,]*(?:[^\d]\.)?", Trait.NUMBER),
+    )
+    details = " | ".join(
+        f"if(regexp_matches({text}, {literal(pattern)}), {trait:d}, 0)"
+        for trait, pattern in _DETAILS.items()
+    )
+    others = (
+        when(EMPTY_WORDS, 0),
+        when("(?i)true|false", Trait.BOOLEAN),
+        when(_DATE, Trait.DATE),
     )
     return (
-        f"case when {text} is null then 0 "
-        f"{when(f'{whole}[.]{fraction}', Trait.POINT)} {when(whole, Trait.NUMBER)} "
-        f"{when(f'{whole},{fraction}', Trait.COMMA)} "
-        f"when {point} or {comma} then {mark} | {' | '.join(details)} "
-        f"{when(EMPTY_WORDS, 0)} {when('(?i)true|false', Trait.BOOLEAN)} "
-        f"{when(_DATE_START, Trait.DATE)} else {Trait.UNREADABLE:d} end"
+        f"case when {text} is null then 0 {' '.join(plain)} "
+        f"when {fits_sql(text, '.')} then case {' '.join(marks)} else {Trait.POINT:d} end "
+        f"| {details} when {fits_sql(text, ',')} then {Trait.COMMA:d} | {details} "
+        f"{' '.join(others)} else {Trait.UNREADABLE:d} end"
     )
 
 

@@ -1,20 +1,20 @@
 """Reads columns of numbers and money, settling the decimal mark once from all the values."""
 
-from functools import partial
-
 from dbt_segmentation.errors import InputError
 from dbt_segmentation.reader.names import listed
 from dbt_segmentation.reader.number_text import (
     CURRENCY,
     Trait,
-    number_pattern,
+    fits_sql,
     plain_sql,
     traits_sql,
 )
-from dbt_segmentation.reader.sql import FLOAT_TYPES, full_match, is_numeric, is_temporal, literal
+from dbt_segmentation.reader.sql import FLOAT_TYPES, is_numeric, is_temporal, literal
 from dbt_segmentation.reader.table import Field, Parser
 
 MONEY_TYPE = "decimal(18, 4)"
+# Just under what that type holds, since the test is made in floating point.
+_LARGEST_PRODUCT = 0.999999e14
 
 _READABLE = Trait.NUMBER | Trait.POINT | Trait.COMMA | Trait.EITHER | Trait.BOOLEAN
 _NOT_NUMBERS = Trait.UNREADABLE | Trait.DATE
@@ -42,7 +42,9 @@ def exact_sql(field: Field, traits: int, *, is_money: bool) -> str:
     if field.type in FLOAT_TYPES:
         # A float's shortest text is the decimal that was meant: 19.99, not 19.989999.
         return f"cast({field.value} as varchar)"
-    if is_numeric(field.type) or field.type == "BOOLEAN":
+    if field.type == "BOOLEAN":
+        return f"cast({field.value} as integer)"
+    if is_numeric(field.type):
         return field.value
     if traits & Trait.CURRENCY:
         _refuse_mixed_currencies(field)
@@ -63,12 +65,26 @@ def _money(field: Field, traits: int) -> str:
     return f"cast({exact} as {MONEY_TYPE})"
 
 
-def _factor(field: Field, traits: int, *, is_money: bool) -> str:
-    """A quantity or a unit price, with enough decimals that only their product is rounded."""
-    exact = exact_sql(field, traits, is_money=is_money)
-    if traits & Trait.LARGE:
-        _refuse_too_large(field, f"try_cast({exact} as {MONEY_TYPE}) is not null", exact)
-    return f"cast({exact} as decimal(38, 12))"
+def product_sql(quantity: Field, quantity_traits: int, price: Field, price_traits: int) -> str:
+    """Quantity times unit price as money, each taken to twelve decimals before the one rounding."""
+    count = exact_sql(quantity, quantity_traits, is_money=False)
+    each = exact_sql(price, price_traits, is_money=True)
+    if (quantity_traits | price_traits) & Trait.LARGE:
+        for field, factor in ((quantity, count), (price, each)):
+            _refuse_too_large(field, f"try_cast({factor} as {MONEY_TYPE}) is not null", factor)
+        price.refuse_any(
+            f"abs(cast({count} as double) * cast({each} as double)) >= {_LARGEST_PRODUCT}",
+            f'too large once multiplied by "{quantity.name}"',
+            "Correct or empty such cells.",
+        )
+    # Wide decimals are ten times slower, and a whole count of a four-decimal price needs none.
+    return (
+        f"case when cast({count} as double) % 1 = 0 and abs(cast({count} as double)) < 1e9 "
+        f"and cast({each} as double) = round(cast({each} as double), 4) "
+        f"then cast({each} as {MONEY_TYPE}) * cast({count} as decimal(10, 0)) "
+        f"else cast(cast({each} as decimal(38, 12)) * cast({count} as decimal(38, 12)) "
+        f"as {MONEY_TYPE}) end"
+    )
 
 
 def _feature(field: Field, traits: int) -> str:
@@ -107,8 +123,7 @@ def _decimal_mark(field: Field, traits: int) -> str:
     if mark := source.decimal_separator:
         if traits & (Trait.COMMA if mark == "." else Trait.POINT):
             field.refuse_any(
-                f"{_has(field, Trait.POINT | Trait.COMMA)} "
-                f"and not {full_match(field.text, number_pattern(mark))}",
+                f"{_has(field, Trait.POINT | Trait.COMMA)} and not {fits_sql(field.text, mark)}",
                 f'that cannot be read with "{mark}" as the decimal mark',
                 f"Correct such cells, or change {setting}.",
             )
@@ -150,5 +165,3 @@ NUMBER = Parser(classify, _number, "double")
 MONEY = Parser(classify, _money, MONEY_TYPE)
 FEATURE = Parser(classify, _feature, "double")
 NUMBER_IF_PLAIN = Parser(classify, _number_if_plain, "double")
-QUANTITY = Parser(classify, partial(_factor, is_money=False), MONEY_TYPE)
-UNIT_PRICE = Parser(classify, partial(_factor, is_money=True), MONEY_TYPE)

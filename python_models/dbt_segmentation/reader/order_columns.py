@@ -53,6 +53,15 @@ def attribute_columns(source: Source, attributes: Sequence[str]) -> list[Column]
     ]
 
 
+def header_columns(source: Source, mapping: Mapping[str, str]) -> list[Column]:
+    """The columns that mark a file's header, before it is known which give the amount."""
+    return [
+        column
+        for column in order_columns(source, mapping, names=["amount"])
+        if column.name != "amount" or "amount" in mapping
+    ]
+
+
 def _multiplies(mapping: Mapping[str, str], names: Sequence[str]) -> bool:
     if all(key in mapping for key in _FACTORS):
         return True

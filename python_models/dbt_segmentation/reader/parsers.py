@@ -40,9 +40,8 @@ PARSERS = {
 
 
 def parse(table: Table, readings: Sequence[tuple[Field | None, Parser]]) -> list[str]:
-    """SQL for each column's parsed value, after one survey. An absent column gives typed nulls."""
-    traits = iter(survey(table, [(field, parser) for field, parser in readings if field]))
+    """SQL for each column's parsed value, after one survey."""
     return [
-        parser.settle(field, next(traits)) if field else f"cast(null as {parser.sql_type})"
-        for field, parser in readings
+        parser.sql(field, traits)
+        for (field, parser), traits in zip(readings, survey(table, readings), strict=True)
     ]

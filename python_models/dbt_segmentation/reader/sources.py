@@ -49,17 +49,17 @@ def select(
     # A failed scan would abort the caller's transaction, so files are surveyed outside it.
     with session.cursor() as connection, TemporaryDirectory(prefix="seg_") as scratch:
 
-        def query(in_place: bool) -> str:
+        def query(as_is: bool) -> str:
             parts = [
-                _file_part(connection, path, source, columns, Path(scratch, f"{number}"), in_place)
+                _file_part(connection, path, source, columns, Path(scratch, f"{number}"), as_is)
                 for number, path in enumerate(paths)
             ]
             return _query(stack(connection, source, parts), plan)
 
         try:
-            sql = query(in_place=True)
+            sql = query(as_is=True)
         except IrregularFileError:
-            sql = query(in_place=False)
+            sql = query(as_is=False)
         if not any(Path(scratch).iterdir()):
             return session.sql(sql)
         # The copies are about to be deleted.
@@ -140,7 +140,7 @@ def _file_part(
     source: Source,
     columns: Sequence[Column],
     copy: Path,
-    in_place: bool,
+    as_is: bool,
 ) -> Part:
     if path.suffix.lower() in _PARQUET_SUFFIXES:
         return _parquet_part(connection, path)
@@ -151,11 +151,11 @@ def _file_part(
     for column in columns:
         # A wrong name is the likelier cause of whatever else would fail below.
         find_column(list(file.header.names.values()), column, str(path))
-    if in_place and file.can_scan_in_place:
+    if as_is:
         cells = [f"cell_{position}" for position in range(len(file.header.cells))]
         irregular_sql = might_not_be_data_sql(cells, file.header)
         return _text_part(
-            path, delimited.scan_in_place_sql(file), file.header, set(), irregular_sql
+            path, delimited.scan_as_is(file, source, copy), file.header, set(), irregular_sql
         )
     rows = delimited.regular_rows(file, source)
     return _text_part(
@@ -184,7 +184,7 @@ def _text_part(
         scan_sql,
         names=list(header.names.values()),
         cells=[
-            f"try_cast(cell_{at} as double)" if at in numeric else f"cell_{at}"
+            f"cast(nullif(cell_{at}, '') as double)" if at in numeric else f"cell_{at}"
             for at in header.names
         ],
         types=["DOUBLE" if at in numeric else "VARCHAR" for at in header.names],

@@ -41,11 +41,11 @@ def trimmed(text: str) -> str:
 
     Trimming a set of characters is slow, so only values with a suspect end pay for it.
     """
-    starts = ", ".join(str(ord(character)) for character in PADDING + "=")
-    ends = " or ".join(f"suffix({text}, {literal(character)})" for character in PADDING)
+    codes = ", ".join(str(ord(character)) for character in PADDING)
     unwrapped = f"""regexp_replace(trim({text}, {literal(PADDING)}), '^="(.*)"$', '\\1')"""
     return (
-        f"case when {text} = '' then null when unicode({text}) in ({starts}) or {ends} "
+        f"case when {text} = '' then null "
+        f"when unicode({text}) in ({codes}, {ord('=')}) or unicode({text}[-1]) in ({codes}) "
         f"then nullif(trim({unwrapped}, {literal(PADDING)}), '') else {text} end"
     )
 

@@ -16,7 +16,7 @@ _EXAMPLE_COUNT = 3
 
 
 class IrregularFileError(Exception):
-    """A file that was scanned in place has rows that need sorting out first."""
+    """A file that was scanned as it stands has rows that need sorting out first."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Part:
     names: Sequence[str]
     cells: Sequence[str]
     types: Sequence[str]
-    # Set for a file scanned in place: true of rows that might not be data.
+    # Set for a file scanned as it stands: true of rows that might not be data.
     irregular_sql: str | None = None
 
 
@@ -141,18 +141,22 @@ class Parser:
     settle: Callable[[Field, int], str]
     sql_type: str
 
+    def sql(self, field: Field | None, traits: int) -> str:
+        """The parsed value. An absent column gives typed nulls."""
+        return self.settle(field, traits) if field else f"cast(null as {self.sql_type})"
 
-def survey(table: Table, readings: Sequence[tuple[Field, Parser]]) -> list[int]:
-    """Each column's traits, from one pass, which also proves a file scanned in place regular."""
+
+def survey(table: Table, readings: Sequence[tuple[Field | None, Parser]]) -> list[int]:
+    """Each column's traits, from one pass, which also proves a file scanned as it stands regular."""
     import duckdb
 
-    measures = [f"bit_or({parser.classify(field)})" for field, parser in readings]
-    if not any(part.irregular_sql for part in table.parts):
-        return [traits or 0 for traits in table.fetch(", ".join([*measures, "count(*)"]))[0][:-1]]
+    measures = [f"bit_or({parser.classify(field) if field else 0})" for field, parser in readings]
     try:
         *all_traits, is_irregular = table.fetch(", ".join([*measures, "bool_or(is_irregular)"]))[0]
     except (duckdb.InvalidInputException, duckdb.IOException):
-        raise IrregularFileError from None
+        if any(part.irregular_sql for part in table.parts):
+            raise IrregularFileError from None
+        raise
     if is_irregular:
         raise IrregularFileError
     return [traits or 0 for traits in all_traits]

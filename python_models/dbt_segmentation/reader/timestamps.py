@@ -4,11 +4,13 @@ ISO text costs one cast. Other text is cut into a day and a clock. A column hold
 days, so Python reads each once, and SQL looks them up and adds the clock.
 """
 
+import re
 from collections.abc import Mapping
 from datetime import date
 from enum import IntFlag, auto
 
 from dbt_segmentation.errors import InputError
+from dbt_segmentation.reader.clocks import CLOCK, read_ending
 from dbt_segmentation.reader.days import ORDERS, order_in_format, possible_orders, read_day
 from dbt_segmentation.reader.names import listed
 from dbt_segmentation.reader.number_text import EMPTY_WORDS
@@ -20,18 +22,7 @@ _ISO = r"[1-9]\d{3}-\d\d-\d\d(?:[ T](?:[01]\d|2[0-3]):\d\d(?::\d\d(?:\.\d+)?)?)?
 _SERIAL = r"[2-7]\d{4}(?:[.,]\d+)?"
 _UNIX = r"1\d{9}(?:\d{3}|\.\d+)?"
 
-# CST, IST and BST are left out: each names several zones.
-_ZONE_HOURS = {"pst": -8, "pdt": -7, "mst": -7, "mdt": -6, "est": -5, "edt": -4}
-_ZONE_HOURS |= {"cet": 1, "cest": 2, "jst": 9, "kst": 9}
-_GAP = r"[ \x{a0}\x{202f}]*"
-_MINUTES = r":[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?"
-_OFFSET = r"[-+](?:0?\d|1[0-4])(?::?[0-5]\d)?"
-_ZONE = f"(?:z|utc|gmt|(?:utc|gmt)?{_OFFSET}|{'|'.join(_ZONE_HOURS)})"
-_CLOCK = (
-    rf"(?i)(?:t|,?[ \x{{a0}}]+(?:at |- )?)"
-    rf"(?:(?:0?\d|1[0-2]){_MINUTES}{_GAP}[ap]\.? ?m\.?|(?:[01]?\d|2[0-3]){_MINUTES})"
-    rf"(?:{_GAP}{_ZONE})?$"
-)
+_MICROSECONDS_IN_HOUR = 3_600_000_000
 # Five centuries of days. A column with more different texts does not hold dates.
 _MOST_DAYS = 200_000
 
@@ -51,10 +42,12 @@ def classify(field: Field) -> str:
     if is_temporal(field.type):
         return f"if(isinf({field.value}), {Trait.INFINITE:d}, 0)"
     text, formatted = field.text, _formatted(field)
+    can_be_iso = order_in_format(field.table.source.date_format or "") != "ydm"
     return (
         f"case when {text} is null then 0 "
         + (f"when {formatted} is not null then {Trait.FORMATTED:d} " if formatted else "")
-        + f"when {full_match(text, _ISO)} and try_cast({text} as timestamp) is not null "
+        + f"when {can_be_iso} and {full_match(text, _ISO)} "
+        f"and try_cast({text} as timestamp) is not null "
         f"then {Trait.ISO:d} "
         f"when {full_match(text, _SERIAL)} then {Trait.SERIAL:d} "
         f"when {full_match(text, _UNIX)} then {Trait.UNIX:d} "
@@ -71,11 +64,13 @@ def _timestamp(field: Field, traits: int) -> str:
         return f"cast({field.value} as timestamp)"
     if traits in (0, Trait.ISO):
         return f"try_cast({field.text} as timestamp)"
+    if traits == Trait.WRITTEN:
+        return _written(field, "true")
     readers = {
         Trait.ISO: lambda: f"try_cast({field.text} as timestamp)",
         Trait.SERIAL: lambda: _serial(field),
         Trait.UNIX: lambda: _unix(field),
-        Trait.WRITTEN: lambda: _written(field),
+        Trait.WRITTEN: lambda: _written(field, _is(field, Trait.WRITTEN)),
         Trait.FORMATTED: lambda: _formatted(field),
     }
     branches = [
@@ -135,58 +130,44 @@ def _formatted(field: Field) -> str | None:
     return f"if(year({parsed}) between 1000 and 9999, cast({parsed} as timestamp), null)"
 
 
-def _written(field: Field) -> str:
+def _written(field: Field, is_written: str) -> str:
+    """The values that meet the condition, as day plus time, adjusted by what follows the time."""
     text = field.text
-    day_text = f"regexp_replace({text}, {literal(_CLOCK)}, '')"
-    is_written = _is(field, Trait.WRITTEN)
+    day_text = f"regexp_replace({text}, {literal(CLOCK)}, '')"
+    ending = f"regexp_replace({text}, '^[^:]*(?::[0-9:.,]*)?', '')"
     rows = field.table.fetch(
-        f"{day_text} as day_text, bool_or(day_text <> {text}), "
-        f"bool_or(regexp_matches({text}, ':.*[-+A-Za-z]'))",
-        f"where {is_written} group by 1 order by 1 limit {_MOST_DAYS}",
+        f"{day_text} as day_text, list(distinct {ending}) filter (contains({text}, ':'))",
+        f"where {is_written} and {text} is not null group by 1 order by 1 limit {_MOST_DAYS}",
     )
-    days = _settle_days(field, [row[0] for row in rows], day_text)
-    # Casting to an enum is a hash lookup.
-    position = f"enum_code(cast({day_text} as enum({', '.join(map(literal, days))})))"
-    calendar = literal(f"[{', '.join(map(str, days.values()))}]")
-    day = f"cast({calendar} as timestamp[])[cast({position} as integer) + 1]"
-    if not any(has_clock for _, has_clock, _ in rows):
+    texts = [day for day, endings in rows if endings or not re.fullmatch(EMPTY_WORDS, day)]
+    day = _look_up(day_text, _settle_days(field, texts, day_text), "timestamp")
+    if not any(endings for _, endings in rows):
         return day
-    time = rf"regexp_extract({text}, '\d+:\d+(:\d+([.,]\d+)?)?')"
-    moment = f"{day} + coalesce(try_cast(replace({time}, ',', '.') as interval), interval 0 hour)"
-    return _with_suffix(field, moment, time) if any(row[2] for row in rows) else moment
+    endings = {"", *(text for _, texts in rows for text in texts or ())}
+    shifts = {text: read_ending(text) for text in endings}
+    time = rf"replace(regexp_extract({text}, '\d+:\d+(?::\d+(?:[.,]\d+)?)?'), ',', '.')"
+    since_midnight = f"coalesce(epoch_us(try_cast({time} as interval)), 0)"
+    if endings == {""}:
+        return f"{day} + to_microseconds({since_midnight})"
 
+    def of_ending(part: str, sql_type: str) -> str:
+        values = {text: getattr(shift, part) for text, shift in shifts.items()}
+        return _look_up(ending, values, sql_type)
 
-def _with_suffix(field: Field, moment: str, time: str) -> str:
-    """Applies what follows the time: AM or PM, and a zone."""
-    suffix = f"lower(regexp_extract({field.text}, ':[0-9:.,]+(.*)', 1))"
-    is_noon_hour = f"starts_with({time}, '12')"
-    half_days = (
-        f"case when regexp_matches({field.text}, '(?i):.*p[. ]*m') then if({is_noon_hour}, 0, 1) "
-        f"when regexp_matches({field.text}, '(?i):.*a[. ]*m') then if({is_noon_hour}, -1, 0) "
-        "else 0 end"
+    moment = (
+        f"{day} + to_microseconds({since_midnight} % ({of_ending('dial_hours', 'bigint')} "
+        f"* {_MICROSECONDS_IN_HOUR})) + to_minutes({of_ending('minutes', 'bigint')})"
     )
-    zone = f"regexp_extract({suffix}, {literal(f'{_ZONE}$')})"
-    zones = [text for (text,) in field.table.fetch(f"distinct {zone}", f"where {zone} <> ''")]
-    if not zones:
-        return f"{moment} + to_hours(12 * {half_days})"
-    offsets = " ".join(
-        f"when {suffix_test} then {minutes}"
-        for suffix_test, minutes in (
-            (f"suffix(lower({field.text}), {literal(text)})", _offset_minutes(text))
-            for text in sorted(zones, key=len, reverse=True)
-        )
-    )
-    offset = f"case when contains({field.text}, ':') then case {offsets} end end"
-    written = f"{moment} + to_hours(12 * {half_days})"
-    return f"if({offset} is null, {written}, {_local(field, f'{written} - to_minutes({offset})')})"
+    if field.table.source.time_zone == "UTC" or not any(s.has_zone for s in shifts.values()):
+        return moment
+    return f"if({of_ending('has_zone', 'boolean')}, {_local(field, moment)}, {moment})"
 
 
-def _offset_minutes(zone: str) -> int:
-    offset = zone.lstrip("utcgmz").replace(":", "")
-    if zone in _ZONE_HOURS or not offset:
-        return 60 * _ZONE_HOURS.get(zone, 0)
-    hours, minutes = divmod(int(offset[1:]), 100) if len(offset) > 3 else (int(offset[1:]), 0)
-    return (60 * hours + minutes) * (-1 if offset[0] == "-" else 1)
+def _look_up(key: str, values: Mapping[str, object], sql_type: str) -> str:
+    """The value for a key, or null. Casting to an enum is a hash lookup that keeps row order."""
+    position = f"enum_code(try_cast({key} as enum({', '.join(map(literal, values))})))"
+    array = literal(f"[{', '.join(map(str, values.values()))}]")
+    return f"cast({array} as {sql_type}[])[cast({position} as integer) + 1]"
 
 
 def _settle_days(field: Field, texts: list[str], day_text: str) -> Mapping[str, date | None]:

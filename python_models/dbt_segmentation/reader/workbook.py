@@ -1,8 +1,10 @@
 """Reads one sheet of a spreadsheet, cell by cell, so that a mixed column loses no value."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -93,13 +95,20 @@ def _rows(book: Any, name: str) -> Iterator[Row]:
     fastexcel gives a column one type, so the sheet is loaded as three. Text cells are null only
     as booleans, which tells the text "1.234" from the number.
     """
-    views = [
-        book.load_sheet(name, header_row=None, skip_rows=0, dtypes=dtype).to_arrow()
-        for dtype in ("string", "float", "boolean")
-    ]
-    for start in range(0, views[0].num_rows, _ROWS_AT_ONCE):
-        for row in zip(*(_cells(view.slice(start, _ROWS_AT_ONCE)) for view in views), strict=True):
-            yield list(map(_cell_text, *row))
+    load = partial(book.load_sheet, name, header_row=None, skip_rows=0)
+    texts, errors = load(dtypes="string").to_arrow_with_errors()
+    views = [texts, load(dtypes="float").to_arrow(), load(dtypes="boolean").to_arrow()]
+    # A failed formula loads as an empty cell, and must not pass for one.
+    failed = defaultdict(list)
+    for error in errors.errors if errors else ():
+        failed[error.offset_position[0]].append(error.offset_position[1])
+    for start in range(0, texts.num_rows, _ROWS_AT_ONCE):
+        rows = zip(*(_cells(view.slice(start, _ROWS_AT_ONCE)) for view in views), strict=True)
+        for number, row in enumerate(rows, start):
+            cells = list(map(_cell_text, *row))
+            for position in failed.get(number, ()):
+                cells[position] = "#ERROR!"
+            yield cells
 
 
 def _cells(batch: Any) -> Iterator[tuple[Any, ...]]:
