@@ -33,8 +33,7 @@ class Ending:
 def read_ending(text: str) -> Ending:
     """What follows the digits of a time that `CLOCK` matched, such as " PM" or " -0500"."""
     match = _ENDING.match(text.lower())
-    assert match, text
-    half_day, sign, hours, minutes, zone = match.groups()
+    half_day, sign, hours, minutes, zone = match.groups("") if match else [""] * 5
     if sign:
         offset = (60 * int(hours) + int(minutes or 0)) * (-1 if sign == "-" else 1)
     else:

@@ -24,6 +24,8 @@ from dbt_segmentation.reader.request import Column, Source
 from dbt_segmentation.reader.sql import PADDING, literal, path_literal
 
 _SEPARATORS = (",", ";", "\t", "|")
+# Enough to tell the header from any row of data.
+_NAMES_COMPARED = 8
 _LONGEST_ROW = 2_000_000
 # No cell is null to DuckDB. If empty ones were, it would forgive a row with a surplus empty cell,
 # which is how a shifted row can look.
@@ -87,9 +89,8 @@ def scan_as_is(file: TextFile, source: Source, copy: Path) -> str:
             _skip_rows(lines, file.separator, file.header.position)
             stream.writelines(lines)
         path = copy
-    is_header = " and ".join(
-        f"cell_{position} = {literal(cell)}" for position, cell in enumerate(file.header.cells)
-    )
+    named = list(file.header.names)[:_NAMES_COMPARED]
+    is_header = " and ".join(f"cell_{at} = {literal(file.header.cells[at])}" for at in named)
     scan_sql = _scan_sql(path, len(file.header.cells), f"delim = {literal(file.separator)}")
     return f"(select * from {scan_sql} where not ({is_header}))"
 

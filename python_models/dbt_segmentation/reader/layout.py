@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from dbt_segmentation.reader.names import name_key
 from dbt_segmentation.reader.request import Column, Kind
-from dbt_segmentation.reader.sql import PADDING, literal, trimmed
+from dbt_segmentation.reader.sql import PADDING, full_match
 
 Row = Sequence[str]
 
@@ -108,14 +108,17 @@ def data_rows(rows: Iterable[Row], header: Header) -> Iterator[Row]:
 
 
 def might_not_be_data_sql(cells: Sequence[str], header: Header) -> str:
-    """A cheap SQL test that is true of every row that `data_rows` could drop, and of few others."""
-    first = f"coalesce({', '.join(map(trimmed, cells))})"
+    """A cheap SQL test, true of every row that `data_rows` could drop and of few others.
+
+    It reads every cell, so DuckDB checks the encoding of every column.
+    """
+    first = "coalesce(" + "".join(f"nullif({cell}, ''), " for cell in cells) + "'')"
     repeated = [filled[0] for filled in (_filled(header.cells), *header.titles) if filled]
-    suspect = literal(f"{TOTAL_PHRASE}|{_NOTES}|{_RULE}|{'|'.join(map(_as_pattern, repeated))}|")
-    is_lone = " + ".join(f"cast({trimmed(cell)} is not null as integer)" for cell in cells)
+    starts = "|".join([TOTAL_PHRASE, _NOTES, _RULE, *map(_as_pattern, repeated)])
+    is_lone = f"strlen(trim(concat({', '.join(cells)}))) <= strlen({first})"
     return (
-        f"case when regexp_full_match(coalesce({first}, ''), {suspect}) then true "
-        f"when {cells[0]} < '!' or {cells[-1]} < '!' then {is_lone} = 1 else false end"
+        f"case when {full_match(first, f'[{PADDING}]*(?:{starts})?[{PADDING}]*')} then true "
+        f"when {cells[0]} < '!' or {cells[-1]} < '!' then {is_lone} else false end"
     )
 
 
@@ -174,5 +177,7 @@ def _could_be_footer(row: Row, first: str, header: Header, follows_gap: bool) ->
     if _is_note(first):
         return count == 1 or (count == 2 and len(header.names) > 2)
     word_count = len(first.split())
-    is_prose = word_count > 3 or (follows_gap and (word_count > 1 or first.isalpha()))
-    return count == 1 and is_prose
+    if follows_gap:
+        return count == 1 and (word_count > 1 or first.isalpha())
+    # In a table of customers, a full-width row could be a long name without details.
+    return count == 1 and word_count > 3 and (len(row) == 1 or header.date_position is not None)

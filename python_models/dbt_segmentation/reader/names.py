@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from dbt_segmentation.errors import InputError
 from dbt_segmentation.reader.request import Column
@@ -12,6 +13,7 @@ _LONGEST_SHOWN = 40
 _MOST_NAMES_SHOWN = 30
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """What is left of a name once case, spaces and underscores are ignored."""
     return _IGNORED.sub("", unicodedata.normalize("NFKC", name).casefold())

@@ -26,8 +26,9 @@ def table_exists(session: "DuckDBPyConnection", name: str) -> bool:
     import duckdb
 
     try:
-        session.execute(f"describe select * from {name}").fetchall()
-    except (duckdb.CatalogException, duckdb.BinderException, duckdb.ParserException):
+        # This only binds the query. Executing it would abort the transaction on a miss.
+        session.sql(f"select * from {name}")
+    except duckdb.ProgrammingError:
         return False
     return True
 
@@ -124,13 +125,13 @@ def _warehouse_part(session: "DuckDBPyConnection", source: Source) -> Part:
 
 def _typed_part(connection: "DuckDBPyConnection", label: str, scan_sql: str) -> Part:
     described = connection.execute(f"describe select * from {scan_sql}").fetchall()
-    cells = [f"cell_{position}" for position in range(len(described))]
+    cells = tuple(f"cell_{position}" for position in range(len(described)))
     return Part(
         label,
         f"(select * from {scan_sql}) as cells({', '.join(cells)})",
-        names=[name.strip() for name, *_ in described],
+        names=tuple(name.strip() for name, *_ in described),
         cells=cells,
-        types=[sql_type for _, sql_type, *_ in described],
+        types=tuple(sql_type for _, sql_type, *_ in described),
     )
 
 
@@ -182,11 +183,11 @@ def _text_part(
     return Part(
         str(path),
         scan_sql,
-        names=list(header.names.values()),
-        cells=[
+        names=tuple(header.names.values()),
+        cells=tuple(
             f"cast(nullif(cell_{at}, '') as double)" if at in numeric else f"cell_{at}"
             for at in header.names
-        ],
-        types=["DOUBLE" if at in numeric else "VARCHAR" for at in header.names],
+        ),
+        types=tuple("DOUBLE" if at in numeric else "VARCHAR" for at in header.names),
         irregular_sql=irregular_sql,
     )

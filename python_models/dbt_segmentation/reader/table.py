@@ -1,7 +1,7 @@
 """An opened source and its columns, as the parsers see them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from dbt_segmentation.errors import InputError
@@ -25,9 +25,9 @@ class Part:
 
     label: str
     scan_sql: str
-    names: Sequence[str]
-    cells: Sequence[str]
-    types: Sequence[str]
+    names: tuple[str, ...]
+    cells: tuple[str, ...]
+    types: tuple[str, ...]
     # Set for a file scanned as it stands: true of rows that might not be data.
     irregular_sql: str | None = None
 
@@ -147,7 +147,7 @@ class Parser:
 
 
 def survey(table: Table, readings: Sequence[tuple[Field | None, Parser]]) -> list[int]:
-    """Each column's traits, from one pass, which also proves a file scanned as it stands regular."""
+    """Each column's traits, from one pass, which also shows whether a text file is regular."""
     import duckdb
 
     measures = [f"bit_or({parser.classify(field) if field else 0})" for field, parser in readings]
@@ -164,32 +164,34 @@ def survey(table: Table, readings: Sequence[tuple[Field | None, Parser]]) -> lis
 
 def stack(connection: "DuckDBPyConnection", source: Source, parts: Sequence[Part]) -> Table:
     """Lines up the parts' columns by name. A part that lacks a column gives nulls."""
+    # Parts of one layout share their expressions, so a glob of many files stays quick to plan.
+    scans: dict[Part, list[str]] = {}
+    for number, part in enumerate(parts):
+        layout = replace(part, label="", scan_sql="")
+        scans.setdefault(layout, []).append(
+            f"select {number} as part_number, * from {part.scan_sql}"
+        )
     names: list[str] = []
-    placements = [_place(part.names, names) for part in parts]
+    placed = {layout: _place(layout.names, names) for layout in scans}
     types = [
         _common_type(
-            {
-                part.types[at[position]]
-                for part, at in zip(parts, placements, strict=True)
-                if position in at
-            }
+            {layout.types[at[position]] for layout, at in placed.items() if position in at}
         )
         for position in range(len(names))
     ]
-    selects = []
-    for number, (part, at) in enumerate(zip(parts, placements, strict=True)):
-        values = [
-            _value(part.cells[at[position]], part.types[at[position]], sql_type)
-            if position in at
-            else f"cast(null as {sql_type})"
-            for position, sql_type in enumerate(types)
-        ]
-        named = ", ".join(f"{value} as value_{position}" for position, value in enumerate(values))
-        selects.append(
-            f"select {number} as part_number, {part.irregular_sql or 'false'} as is_irregular, "
-            f"{named} from {part.scan_sql}"
-        )
+    selects = [
+        f"select part_number, {layout.irregular_sql or 'false'} as is_irregular, "
+        f"{_values(layout, at, types)} from ({' union all '.join(scans[layout])})"
+        for layout, at in placed.items()
+    ]
     return Table(connection, source, parts, names, types, " union all ".join(selects))
+
+
+def _values(part: Part, placed: dict[int, int], types: Sequence[str]) -> str:
+    values = [f"cast(null as {sql_type})" for sql_type in types]
+    for position, own in placed.items():
+        values[position] = _value(part.cells[own], part.types[own], types[position])
+    return ", ".join(f"{value} as value_{position}" for position, value in enumerate(values))
 
 
 def _place(part_names: Sequence[str], names: list[str]) -> dict[int, int]:
@@ -209,7 +211,9 @@ def _common_type(types: set[str]) -> str:
     if len(types) == 1:
         (only,) = types
         return "VARCHAR" if only.startswith("ENUM") else only
-    return "DOUBLE" if all(map(is_numeric, types)) and "FLOAT" not in types else "VARCHAR"
+    # Text holds any other mixture exactly.
+    is_double = "DOUBLE" in types and "FLOAT" not in types and all(map(is_numeric, types))
+    return "DOUBLE" if is_double else "VARCHAR"
 
 
 def _value(cell: str, own_type: str, sql_type: str) -> str:

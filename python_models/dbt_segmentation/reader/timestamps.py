@@ -5,7 +5,7 @@ days, so Python reads each once, and SQL looks them up and adds the clock.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
 from enum import IntFlag, auto
 
@@ -23,8 +23,10 @@ _SERIAL = r"[2-7]\d{4}(?:[.,]\d+)?"
 _UNIX = r"1\d{9}(?:\d{3}|\.\d+)?"
 
 _MICROSECONDS_IN_HOUR = 3_600_000_000
-# Five centuries of days. A column with more different texts does not hold dates.
-_MOST_DAYS = 200_000
+# Nearly three centuries of days. A column with more different texts does not hold dates.
+_MOST_DAYS = 100_000
+# With this many days on each side of the 12th, a clean split between two forms is no accident.
+_ENOUGH_DAYS = 5
 
 
 class Trait(IntFlag):
@@ -66,7 +68,7 @@ def _timestamp(field: Field, traits: int) -> str:
         return f"try_cast({field.text} as timestamp)"
     if traits == Trait.WRITTEN:
         return _written(field, "true")
-    readers = {
+    readers: dict[Trait, Callable[[], str | None]] = {
         Trait.ISO: lambda: f"try_cast({field.text} as timestamp)",
         Trait.SERIAL: lambda: _serial(field),
         Trait.UNIX: lambda: _unix(field),
@@ -136,14 +138,24 @@ def _written(field: Field, is_written: str) -> str:
     day_text = f"regexp_replace({text}, {literal(CLOCK)}, '')"
     ending = f"regexp_replace({text}, '^[^:]*(?::[0-9:.,]*)?', '')"
     rows = field.table.fetch(
-        f"{day_text} as day_text, list(distinct {ending}) filter (contains({text}, ':'))",
-        f"where {is_written} and {text} is not null group by 1 order by 1 limit {_MOST_DAYS}",
+        f"{day_text} as day_text, if(contains({text}, ':'), {ending}, null) as ending",
+        f"where {is_written} group by grouping sets (day_text, ending) "
+        f"order by day_text nulls last limit {_MOST_DAYS}",
     )
-    texts = [day for day, endings in rows if endings or not re.fullmatch(EMPTY_WORDS, day)]
-    day = _look_up(day_text, _settle_days(field, texts, day_text), "timestamp")
-    if not any(endings for _, endings in rows):
+    if len(rows) == _MOST_DAYS:
+        raise field.error(
+            f"does not hold dates: it has values such as {listed([day for day, _ in rows[:3]])}",
+            f"Check the column, or set {field.table.source.option('date_format')} to its format.",
+        )
+    texts = [day for day, _ in rows if day is not None and not re.fullmatch(EMPTY_WORDS, day)]
+    days = _settle_days(field, texts, day_text)
+    if is_written != "true":
+        _refuse_half_converted(field, days)
+    day = _look_up(day_text, days, "timestamp")
+    endings = {ending for _, ending in rows if ending is not None}
+    if not endings:
         return day
-    endings = {"", *(text for _, texts in rows for text in texts or ())}
+    endings.add("")
     shifts = {text: read_ending(text) for text in endings}
     time = rf"replace(regexp_extract({text}, '\d+:\d+(?::\d+(?:[.,]\d+)?)?'), ',', '.')"
     since_midnight = f"coalesce(epoch_us(try_cast({time} as interval)), 0)"
@@ -177,11 +189,14 @@ def _settle_days(field: Field, texts: list[str], day_text: str) -> Mapping[str, 
     stated = order_in_format(source.date_format or "")
     orders = [stated] if stated else ORDERS
     readings = {order: {text: read_day(text, order) for text in texts} for order in orders}
-    unreadable = [text for text in texts if not any(days[text] for days in readings.values())]
-    if unreadable or len(texts) == _MOST_DAYS:
-        is_unreadable = f"{day_text} in (select unnest([{', '.join(map(literal, unreadable))}]))"
+    readable = [text for text in texts if any(days[text] for days in readings.values())]
+    if len(readable) < len(texts):
+        # No value is empty, so that key only keeps the list from being so.
+        is_unreadable = (
+            f"{_look_up(day_text, dict.fromkeys(['', *readable], 1), 'integer')} is null"
+        )
         field.refuse_any(
-            f"{_is(field, Trait.WRITTEN)} and {is_unreadable if unreadable else 'true'}",
+            f"{_is(field, Trait.WRITTEN)} and {is_unreadable}",
             "that cannot be read as a date",
             f"Correct or empty such cells, or set {setting} to their format, such as %d/%m/%Y.",
         )
@@ -203,6 +218,25 @@ def _settle_days(field: Field, texts: list[str], day_text: str) -> Mapping[str, 
             f"Set {setting} to {' or '.join(formats)}.",
         )
     return readings[possible[0]]
+
+
+def _refuse_half_converted(field: Field, days: Mapping[str, date | None]) -> None:
+    """Stops if a spreadsheet seems to have read the dates in the wrong order where it could.
+
+    It then turns 03/04/2024 into a date, swapped, and leaves 13/04/2024 as text.
+    """
+    if len(days) < _ENOUGH_DAYS or any(day and day.day <= 12 for day in days.values()):
+        return
+    converted = (
+        f"cast(case when {_is(field, Trait.ISO)} then try_cast({field.text} as timestamp) "
+        f"when {_is(field, Trait.SERIAL)} then {_serial(field)} end as date)"
+    )
+    ((count, latest),) = field.table.fetch(f"count(distinct {converted}), max(day({converted}))")
+    if count >= _ENOUGH_DAYS and latest <= 12:
+        raise field.error(
+            f"has dates up to each month's 12th, but text for later days ({listed(list(days)[:2])})",
+            "A spreadsheet has probably swapped day and month in the former: use the original export.",
+        )
 
 
 TIMESTAMP = Parser(classify, _timestamp, "timestamp")

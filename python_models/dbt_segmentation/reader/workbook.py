@@ -118,7 +118,8 @@ def _cells(batch: Any) -> Iterator[tuple[Any, ...]]:
 def _cell_text(text: str | None, number: float | None, truth: bool | None) -> str:
     if number is None or truth is None or text in ("true", "false"):
         return text or ""
-    digits = repr(number).removesuffix(".0")
+    # A sheet keeps fifteen digits. Written with an exponent, a longer id is seen to be rounded.
+    digits = repr(number).removesuffix(".0") if abs(number) < 1e15 else f"{number:.14E}"
     # Among text cells, a fourth decimal keeps 1.234 from being taken for a thousand and more.
     return _Figure(f"{digits}0" if _could_be_thousands(digits) else digits)
 

@@ -199,6 +199,12 @@ def test_spreadsheets(orders, tmp_path):
             orders(save_workbook(path, Data=[[], header, *rows, [8, date(2024, 3, 3), amount]]))
 
 
+def test_a_sheet_cannot_hold_long_ids_as_numbers(orders, tmp_path):
+    rows = [[customer, date(2024, 3, 1), 5] for customer in ("C1", 1234567890123456)]
+    with pytest.raises(InputError, match="again as text"):
+        orders(save_workbook(tmp_path / "orders.xlsx", Data=[HEADER.split(","), *rows]))
+
+
 def test_read_file_types_what_is_plain(session, write):
     path = write(
         "Customers\n\n,ID, Income ,Zip,Joined,Plan,Weight,Plan\n"

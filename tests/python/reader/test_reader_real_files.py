@@ -25,7 +25,8 @@ ELECTRONICS = mapped(None, None, "Purchase Date", amount="Total Price", status="
 RFM_TOTALS = """
     with customers as (
         select
-            count(distinct coalesce(order_id, ordered_at::date::text)) filter (amount >= 0) as orders,
+            count(distinct coalesce(order_id, ordered_at::date::text))
+                filter (amount >= 0) as orders,
             sum(amount) as monetary,
             max(ordered_at)::date as last_date
         from order_rows
