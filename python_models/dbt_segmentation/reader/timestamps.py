@@ -10,7 +10,7 @@ from datetime import date
 from enum import IntFlag, auto
 
 from dbt_segmentation.errors import InputError
-from dbt_segmentation.reader.clocks import CLOCK, read_ending
+from dbt_segmentation.reader.clocks import CLOCK, Ending, read_ending
 from dbt_segmentation.reader.days import ORDERS, order_in_format, possible_orders, read_day
 from dbt_segmentation.reader.names import listed
 from dbt_segmentation.reader.number_text import EMPTY_WORDS
@@ -67,12 +67,12 @@ def _timestamp(field: Field, traits: int) -> str:
     if traits in (0, Trait.ISO):
         return f"try_cast({field.text} as timestamp)"
     if traits == Trait.WRITTEN:
-        return _written(field, "true")
+        return _written(field, has_other_forms=False)
     readers: dict[Trait, Callable[[], str | None]] = {
         Trait.ISO: lambda: f"try_cast({field.text} as timestamp)",
         Trait.SERIAL: lambda: _serial(field),
         Trait.UNIX: lambda: _unix(field),
-        Trait.WRITTEN: lambda: _written(field, _is(field, Trait.WRITTEN)),
+        Trait.WRITTEN: lambda: _written(field, has_other_forms=True),
         Trait.FORMATTED: lambda: _formatted(field),
     }
     branches = [
@@ -132,9 +132,10 @@ def _formatted(field: Field) -> str | None:
     return f"if(year({parsed}) between 1000 and 9999, cast({parsed} as timestamp), null)"
 
 
-def _written(field: Field, is_written: str) -> str:
-    """The values that meet the condition, as day plus time, adjusted by what follows the time."""
+def _written(field: Field, *, has_other_forms: bool) -> str:
+    """A written value as its day plus its time, adjusted by what follows the time."""
     text = field.text
+    is_written = _is(field, Trait.WRITTEN) if has_other_forms else "true"
     day_text = f"regexp_replace({text}, {literal(CLOCK)}, '')"
     ending = f"regexp_replace({text}, '^[^:]*(?::[0-9:.,]*)?', '')"
     rows = field.table.fetch(
@@ -149,17 +150,22 @@ def _written(field: Field, is_written: str) -> str:
         )
     texts = [day for day, _ in rows if day is not None and not re.fullmatch(EMPTY_WORDS, day)]
     days = _settle_days(field, texts, day_text)
-    if is_written != "true":
+    if has_other_forms:
         _refuse_half_converted(field, days)
     day = _look_up(day_text, days, "timestamp")
     endings = {ending for _, ending in rows if ending is not None}
     if not endings:
         return day
-    endings.add("")
-    shifts = {text: read_ending(text) for text in endings}
+    return _at_time(
+        field, day, ending, {text: read_ending(text) for text in sorted({"", *endings})}
+    )
+
+
+def _at_time(field: Field, day: str, ending: str, shifts: Mapping[str, Ending]) -> str:
+    text = field.text
     time = rf"replace(regexp_extract({text}, '\d+:\d+(?::\d+(?:[.,]\d+)?)?'), ',', '.')"
     since_midnight = f"coalesce(epoch_us(try_cast({time} as interval)), 0)"
-    if endings == {""}:
+    if list(shifts) == [""]:
         return f"{day} + to_microseconds({since_midnight})"
 
     def of_ending(part: str, sql_type: str) -> str:
@@ -170,7 +176,8 @@ def _written(field: Field, is_written: str) -> str:
         f"{day} + to_microseconds({since_midnight} % ({of_ending('dial_hours', 'bigint')} "
         f"* {_MICROSECONDS_IN_HOUR})) + to_minutes({of_ending('minutes', 'bigint')})"
     )
-    if field.table.source.time_zone == "UTC" or not any(s.has_zone for s in shifts.values()):
+    has_zones = any(shift.has_zone for shift in shifts.values())
+    if not has_zones or field.table.source.time_zone == "UTC":
         return moment
     return f"if({of_ending('has_zone', 'boolean')}, {_local(field, moment)}, {moment})"
 
@@ -234,8 +241,8 @@ def _refuse_half_converted(field: Field, days: Mapping[str, date | None]) -> Non
     ((count, latest),) = field.table.fetch(f"count(distinct {converted}), max(day({converted}))")
     if count >= _ENOUGH_DAYS and latest <= 12:
         raise field.error(
-            f"has dates up to each month's 12th, but text for later days ({listed(list(days)[:2])})",
-            "A spreadsheet has probably swapped day and month in the former: use the original export.",
+            f"has dates up to each 12th, but text for later days ({listed(list(days)[:2])})",
+            "A spreadsheet has probably swapped day and month: use the original export.",
         )
 
 
