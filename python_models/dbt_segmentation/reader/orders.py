@@ -12,6 +12,7 @@ from dbt_segmentation.reader.layout import TOTAL_PHRASE
 from dbt_segmentation.reader.names import listed
 from dbt_segmentation.reader.numbers import product_sql
 from dbt_segmentation.reader.order_columns import attribute_columns, header_columns, order_columns
+from dbt_segmentation.reader.overlap import refuse_overlap
 from dbt_segmentation.reader.parsers import AS_IS, PARSERS
 from dbt_segmentation.reader.request import Source
 from dbt_segmentation.reader.sources import select
@@ -71,7 +72,7 @@ def _plan(table: Table, mapping: Mapping[str, str], attributes: Sequence[str]) -
         if has_total and (field := fields[name]):
             _refuse_totals(field, outputs)
     if len(table.parts) > 1:
-        _refuse_overlap(table, outputs)
+        refuse_overlap(table, outputs)
     return outputs
 
 
@@ -96,44 +97,3 @@ def _refuse_totals(field: Field, outputs: Mapping[str, str]) -> None:
                 f'in column "{field.name}" add up the other rows, and would count as orders. '
                 "Remove them."
             )
-
-
-def _refuse_overlap(table: Table, outputs: Mapping[str, str]) -> None:
-    """Stops if two files hold the same order with the same rows. Costs a pass."""
-    overlaps = table.connection.execute(
-        f"""
-        with
-            order_rows as (
-                select
-                    part_number,
-                    {outputs["row_hash"]} as row_hash,
-                    coalesce(
-                        {outputs["order_id"]},
-                        {outputs["customer_id"]} || ' on ' || cast({outputs["ordered_at"]} as date)
-                    ) as order_name
-                from ({table.sql})
-            ),
-
-            orders as (
-                select part_number, order_name, sum(row_hash) as rows_hash
-                from order_rows
-                where order_name is not null
-                group by all
-            )
-
-        select min(part_number), max(part_number), order_name
-        from orders
-        group by order_name, rows_hash
-        having count(*) > 1
-        order by all
-        limit 3
-        """
-    ).fetchall()
-    if overlaps:
-        first, second, _ = overlaps[0]
-        examples = [name for *files, name in overlaps if files == [first, second]]
-        raise InputError(
-            f"{table.parts[first].label} and {table.parts[second].label} overlap: both hold "
-            f"orders such as {listed(examples)}, which would count twice. Remove them from one "
-            f"file, or narrow {table.source.option('path')}."
-        )

@@ -172,6 +172,19 @@ def test_overlapping_exports_are_refused(orders, write, tmp_path, mapping, order
         orders(tmp_path / "*.csv", mapping)
 
 
+def test_overlap_is_told_from_a_split_order(orders, write, tmp_path):
+    def export(name, count, status, other):
+        lines = [f"{number},c,2024-03-01,5,{status},{other}\n" for number in range(count)]
+        write("order_id,customer_id,order_date,amount,status,other\n" + "".join(lines), name)
+        return tmp_path / "*.csv"
+
+    export("a.csv", 6, "paid", "socks")
+    assert len(orders(export("b.csv", 1, "paid", "hat"))) == 7
+    for later_export in ((1, "shipped", "socks"), (6, "paid", "exported again")):
+        with pytest.raises(InputError, match="overlap"):
+            orders(export("b.csv", *later_export))
+
+
 def save_workbook(path, **sheets):
     book = openpyxl.Workbook()
     for name, rows in sheets.items():
