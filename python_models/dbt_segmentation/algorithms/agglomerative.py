@@ -5,7 +5,6 @@ from typing import Literal
 
 import fastcluster
 import numpy as np
-from scipy.spatial.distance import pdist
 
 from dbt_segmentation.algorithms import ward
 from dbt_segmentation.algorithms.dendrogram import TOP_MERGES, Dendrogram, Merge
@@ -31,9 +30,9 @@ _OWN_WARD_ROWS = {
 _FEW_ROWS = 1_500
 # fastcluster's time goes with rows² x (dimensions + 5).
 _PAIR_WORK = 8e9
-# These two need every pairwise distance in memory: 400 MB at this many rows.
+# These two need every pairwise distance in memory: 500 MB at this many rows, with a copy.
 _MATRIX_LINKAGES = ("average", "complete")
-_MATRIX_ROWS = 10_000
+_MATRIX_ROWS = 8_000
 # A repeated row changes nothing under these, so the distinct rows are enough.
 _UNWEIGHTED_LINKAGES = ("single", "complete", "median")
 # With no tree to search, labelling compares every row with every sampled one.
@@ -113,7 +112,7 @@ def _link(points: Points, counts: Integers, linkage: str) -> Dendrogram:
     if len(points) == 1:
         merges = np.empty((0, 4))
     elif linkage in _MATRIX_LINKAGES:
-        merges = fastcluster.linkage(pdist(points), linkage, preserve_input=False)
+        merges = fastcluster.linkage(points, linkage)
     else:
         merges = fastcluster.linkage_vector(points, linkage)
     children = merges[:, :2].astype(np.int64)

@@ -3,18 +3,17 @@
 import numpy as np
 
 from dbt_segmentation.algorithms import density_grid
-from dbt_segmentation.algorithms.neighbours import SLACK, TREE_DIMENSIONS, Index
+from dbt_segmentation.algorithms.neighbours import SLACK, Index
 from dbt_segmentation.algorithms.partition import Labeller, Partition
 from dbt_segmentation.algorithms.rows import Distinct, blocks, distinct, squared_distances
 from dbt_segmentation.algorithms.selection import depths_below_chord
 from dbt_segmentation.arrays import NOISE, Floats, Integers, Mask, Points
 
-GRID_DIMENSIONS = 4
-
 _LEAST_MIN_SAMPLES = 5
-# Comparing all pairs takes time that goes with distinct rows² x (dimensions + 25).
-_PAIR_WORK = 1.25e11
-_SAMPLE = 30_000
+# The most distinct rows that the grid takes, by the number of dimensions.
+_GRID_ROWS = {1: 10**8, 2: 10**8, 3: 10**8, 4: 10**6, 5: 10**6, 6: 500_000, 7: 200_000, 8: 100_000}
+# Comparing all pairs takes time that goes with distinct rows² x (dimensions + 50).
+_PAIR_WORK = 7e10
 # With no tree to search, labelling compares every row with every sampled core point.
 _SCANNED_SAMPLE = 8_000
 # The k-distance curve of all rows would shrink eps as a shop grows, until the thin edges of each
@@ -33,11 +32,11 @@ def fit(points: Points, eps: float | None, min_samples: int | None) -> Partition
     if min_samples is None:
         min_samples = max(2 * dimensions, _LEAST_MIN_SAMPLES)
     rows = distinct(points)
-    limit = int((_PAIR_WORK / (dimensions + 25)) ** 0.5)
-    is_sampled = dimensions > GRID_DIMENSIONS and len(rows.points) > limit
+    limit = _GRID_ROWS.get(dimensions) or int((_PAIR_WORK / (dimensions + 50)) ** 0.5)
+    is_sampled = len(rows.points) > limit
     fitted_min_samples, widening = min_samples, 1.0
     if is_sampled:
-        size = min(limit, _SAMPLE if dimensions <= TREE_DIMENSIONS else _SCANNED_SAMPLE)
+        size = limit if dimensions in _GRID_ROWS else min(limit, _SCANNED_SAMPLE)
         rows = distinct(points[:size])
         fitted_min_samples, widening = thin(rows.points, min_samples, size / len(points))
     if eps is None:
@@ -68,7 +67,7 @@ def _cluster(rows: Distinct, eps: float, min_samples: int) -> tuple[Mask, Intege
     """Which distinct rows are core, and every one's label."""
     points = rows.points
     labels = np.full(len(points), NOISE)
-    if points.shape[1] <= GRID_DIMENSIONS:
+    if points.shape[1] in _GRID_ROWS:
         grid = density_grid.Grid.build(points, eps)
         is_core = density_grid.find_cores(grid, rows.counts, min_samples)
         if not is_core.any():
@@ -92,9 +91,9 @@ def _find_cores(rows: Distinct, eps: float, min_samples: int) -> Mask:
     is_core = np.empty(len(rows.points), dtype=np.bool_)
     for block, is_near in Index(rows.points).within(rows.points, eps):
         repeats = is_near[:, repeated] @ (rows.counts[repeated] - 1)
-        is_core[block] = (
-            np.bitwise_count(np.packbits(is_near, axis=1)).sum(axis=1) + repeats >= min_samples
-        )
+        # Counting packed bits is several times faster than summing the mask.
+        neighbours = np.bitwise_count(np.packbits(is_near, axis=1)).sum(axis=1, dtype=np.int64)
+        is_core[block] = neighbours + repeats >= min_samples
     return is_core
 
 
@@ -113,7 +112,9 @@ def _knee(points: Points, min_samples: int) -> float:
     rows = distinct(points[: max(_CURVE_ROWS, _CURVE_ROWS_PER_NEIGHBOUR * min_samples)])
     # A row counts as its own first neighbour, at no distance.
     min_samples = max(min_samples, 2)
-    seekers = points[: min(_CURVE_ROWS, max(200, 1_000_000 // min_samples))]
+    # The curve's shape shows in fewer rows, which matters where each one's search is costly.
+    affordable = 2_000_000 // (min_samples * points.shape[1])
+    seekers = points[: min(max(affordable, 500), _CURVE_ROWS)]
     count = min(min_samples, len(rows.points))
     index = Index(rows.points)
     curve = np.empty(len(seekers))

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial import cKDTree
 
-from dbt_segmentation.algorithms.neighbours import SLACK, build_tree, query
+from dbt_segmentation.algorithms.neighbours import SLACK, build_tree, count_within, query
 from dbt_segmentation.algorithms.rows import (
     blocks,
     distinct,
@@ -21,7 +22,11 @@ from dbt_segmentation.algorithms.rows import (
 )
 from dbt_segmentation.arrays import Floats, Integers, Mask, Points
 
-_QUICK_LINKS = 8
+_FEW_NEIGHBOURS = 24
+_FEW_SEEKERS = 1_000
+_QUICK_LINKS = 6
+_SMALL_CLUSTER = 200
+_PAIRS_PER_CELL = 64
 _BLOCK_SIZE = 1 << 20
 
 
@@ -79,15 +84,46 @@ def find_cores(grid: Grid, counts: Integers, min_samples: int) -> Mask:
         seekers = grid.points.take(doubtful, axis=0)
         cells = grid.cells_near(seekers)
         nearby = grid.rows_in(cells, most)
-        found = _count_neighbours(
-            seekers, grid.points[nearby], counts[nearby], grid.eps, min_samples
-        )
-        doubtful = doubtful[found < min_samples]
+        rows = np.repeat(nearby, np.minimum(counts[nearby], min_samples))
+        tree = build_tree(grid.points.take(rows, axis=0))
+        doubtful = doubtful[~_has_neighbours(tree, seekers, grid.eps, min_samples)]
         if len(nearby) == grid.lengths[cells].sum():
             break
     is_core = np.ones(len(counts), dtype=np.bool_)
     is_core[doubtful] = False
     return is_core
+
+
+def _has_neighbours(tree: cKDTree, seekers: Points, eps: float, enough: int) -> Mask:
+    """Whether each seeker has enough of the tree's points within eps."""
+    if enough <= _FEW_NEIGHBOURS:
+        is_met = np.empty(len(seekers), dtype=np.bool_)
+        for block in blocks(len(seekers), enough, _BLOCK_SIZE):
+            farthest = query(tree, seekers[block], enough, eps)[1][:, -1]
+            is_found = farthest < tree.n
+            each = np.arange(block.start, block.stop)
+            squared = squared_distances(seekers, each, tree.data, farthest * is_found)
+            is_met[block] = is_found & (squared <= eps * eps)
+        return is_met
+
+    # Counting many is slow, so one seeker answers for all those within a margin of it, if it has
+    # enough within eps less the margin, or too few even within eps plus the margin.
+    is_met = np.zeros(len(seekers), dtype=np.bool_)
+    pending = np.arange(len(seekers))
+    for margin in eps / 2.0 ** np.arange(2, 8):
+        if len(pending) < _FEW_SEEKERS:
+            break
+        grid = Grid.build(seekers[pending], margin)
+        leaders = grid.leaders()
+        if len(leaders) > len(pending) // 3:
+            break
+        are_all_met = count_within(tree, leaders, eps - margin) >= enough
+        is_open = ~are_all_met
+        is_open[is_open] = count_within(tree, leaders[is_open], eps + margin) >= enough
+        is_met[pending[grid.rows_in(np.flatnonzero(are_all_met))]] = True
+        pending = pending[grid.rows_in(np.flatnonzero(is_open))]
+    is_met[pending] = count_within(tree, seekers[pending], eps) >= enough
+    return is_met
 
 
 def connect(grid: Grid) -> Integers:
@@ -165,43 +201,43 @@ def _positions(values: Floats, side: float) -> Integers:
     return positions
 
 
-def _count_neighbours(
-    seekers: Points, points: Points, counts: Integers, eps: float, enough: int
-) -> Integers:
-    """How many rows are within eps of each seeker, counting only until there are enough."""
-    tree = build_tree(points)
-    count = min(enough, len(points))
-    weights = np.append(counts, 0)
-    totals = np.empty(len(seekers), dtype=np.int64)
-    for block in blocks(len(seekers), count, _BLOCK_SIZE):
-        distances, found = query(tree, seekers[block], count, eps)
-        rows, ranks = np.nonzero(np.isfinite(distances) & (distances * SLACK >= eps))
-        is_out = squared_distances(seekers[block], rows, points, found[rows, ranks]) > eps * eps
-        found[rows[is_out], ranks[is_out]] = len(points)
-        totals[block] = weights.take(found).sum(axis=1)
-    return totals
-
-
 def _open_pairs(
     lows: Points, highs: Points, clusters: Integers, eps: float
 ) -> Iterator[tuple[Integers, Integers]]:
     """Blocks of pairs of cells in different clusters whose boxes are within eps, each pair once."""
     centres = (lows + highs) / 2
     diameter = np.sqrt(squared_lengths(np.maximum(highs - centres, centres - lows)).max()) * 2
-    tree = build_tree(centres)
-    # Every such pair has a cell outside the largest cluster, which often holds nearly all.
-    is_largest = clusters == np.bincount(clusters).argmax()
-    seekers = np.flatnonzero(~is_largest)
-    for block in blocks(len(seekers), 5 ** lows.shape[1], 4 * _BLOCK_SIZE):
-        pairs = build_tree(centres[seekers[block]]).sparse_distance_matrix(
-            tree, (eps + diameter) * SLACK, output_type="ndarray"
-        )
-        left, right = seekers[block][pairs["i"]], pairs["j"]
-        is_open = (clusters[left] != clusters[right]) & (is_largest[right] | (left < right))
-        left, right = left[is_open], right[is_open]
-        gaps = np.maximum(np.maximum(lows[left] - highs[right], lows[right] - highs[left]), 0)
-        is_near = squared_lengths(gaps) <= eps * eps
-        yield left[is_near], right[is_near]
+    for seekers, targets in _sides(clusters):
+        tree = build_tree(centres.take(targets, axis=0))
+        for block in blocks(len(seekers), _PAIRS_PER_CELL, _BLOCK_SIZE):
+            pairs = build_tree(centres.take(seekers[block], axis=0)).sparse_distance_matrix(
+                tree, (eps + diameter) * SLACK, output_type="ndarray"
+            )
+            left, right = seekers[block][pairs["i"]], targets[pairs["j"]]
+            is_open = clusters[left] != clusters[right]
+            if seekers is targets:
+                is_open &= left < right
+            left, right = left[is_open], right[is_open]
+            gaps = np.maximum(np.maximum(lows[left] - highs[right], lows[right] - highs[left]), 0)
+            is_near = squared_lengths(gaps) <= eps * eps
+            yield left[is_near], right[is_near]
+
+
+def _sides(clusters: Integers) -> Iterator[tuple[Integers, Integers]]:
+    """Pairs of sets of cells that between them cover every pair of clusters.
+
+    Nearly all close pairs lie inside the large clusters. Setting each of those against the
+    remaining cells, in turn, never lists them.
+    """
+    sizes = np.bincount(clusters)
+    remaining = np.arange(len(clusters))
+    for cluster in np.argsort(-sizes, kind="stable")[:-1]:
+        if sizes[cluster] < max(len(remaining) // 16, _SMALL_CLUSTER):
+            yield remaining, remaining
+            return
+        is_inside = clusters[remaining] == cluster
+        inside, remaining = remaining[is_inside], remaining[~is_inside]
+        yield remaining, inside
 
 
 def _touch(grid: Grid, left: Integers, right: Integers) -> Mask:

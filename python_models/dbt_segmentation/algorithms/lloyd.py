@@ -4,7 +4,12 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from dbt_segmentation.algorithms.cells import Cells
-from dbt_segmentation.algorithms.rows import blocks, group_sums, squared_lengths
+from dbt_segmentation.algorithms.rows import (
+    SERIAL_PRODUCT_SIZE,
+    blocks,
+    group_sums,
+    squared_lengths,
+)
 from dbt_segmentation.arrays import Floats, Integers, Points
 
 _MAX_STEPS = 300
@@ -50,9 +55,12 @@ def descend(cells: Cells, starts: Floats, tolerance: float) -> Floats:
         for _ in range(_MAX_STEPS):
             centroids = result[moving]
             lengths = np.square(centroids).sum(axis=2, keepdims=True)
-            scores = np.concatenate([-2 * centroids, lengths], axis=2) @ columns
-            np.equal(scores, scores.min(axis=1, keepdims=True), out=scores)
-            totals = scores @ weighted
+            terms = np.concatenate([-2 * centroids, lengths], axis=2)
+            totals = np.zeros_like(terms)
+            for part in blocks(len(padded), terms[0].size, SERIAL_PRODUCT_SIZE):
+                scores = terms @ columns[:, part]
+                is_nearest = np.equal(scores, scores.min(axis=1, keepdims=True), out=scores)
+                totals += is_nearest @ weighted[part]
             sizes = totals[:, :, -1:]
             means = np.where(sizes > 0, totals[:, :, :-1] / np.maximum(sizes, 1), centroids)
             result[moving] = means

@@ -32,9 +32,21 @@ def query(tree: cKDTree, points: Points, count: int, reach: float) -> tuple[Floa
         k=count,
         # The tree squares its bound and excludes it, so the bound must not round to zero.
         distance_upper_bound=max(reach * SLACK, 1e-150),
-        workers=-1 if len(points) >= _THREADED_QUERIES else 1,
+        workers=_workers(points),
     )
     return distances.reshape(-1, count), rows.reshape(-1, count)
+
+
+def count_within(tree: cKDTree, points: Points, reach: float) -> Integers:
+    """How many of the tree's points are within reach of each point."""
+    counts: Integers = tree.query_ball_point(
+        points, reach, return_length=True, workers=_workers(points)
+    )
+    return counts
+
+
+def _workers(points: Points) -> int:
+    return -1 if len(points) >= _THREADED_QUERIES else 1
 
 
 class Index:
@@ -156,5 +168,5 @@ class Index:
         """A bound on a scanned score's error, for anchors within `radius` of the point."""
         steps = self.anchors.shape[1] + 4
         limits = np.finfo(np.float32)
-        error: Floats = float(limits.eps) * np.square(2 * lengths + radius) + float(limits.tiny)
-        return steps * error
+        error: Floats = steps * (limits.eps * np.square(2 * lengths + radius) + limits.tiny)
+        return error

@@ -11,6 +11,9 @@ from dbt_segmentation.arrays import Floats, Integers, Points
 
 # Numbers in one block of work: few enough to stay in the processor's cache.
 BLOCK_SIZE = 1 << 17
+# OpenBLAS keeps a matrix product of this many multiplications on one thread. Past it, the
+# product's last digits depend on the number of threads.
+SERIAL_PRODUCT_SIZE = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -82,10 +85,15 @@ def distinct(points: Points) -> Distinct:
     if len(starts) == len(points):
         return Distinct(points, np.ones(len(points), dtype=np.int64), row_numbers)
 
-    first = np.empty_like(row_numbers)
-    first[order] = np.repeat(order[starts], np.diff(starts, append=len(points)))
-    repeats = np.flatnonzero(first != row_numbers)
-    collided = repeats[squared_distances(points, repeats, points, first[repeats]) > 0]
+    is_repeat = np.ones(len(points), dtype=np.bool_)
+    is_repeat[starts] = False
+    positions = np.flatnonzero(is_repeat)
+    # Every earlier position holds either a repeat or the start of a run.
+    runs = positions - np.arange(len(positions)) - 1
+    repeats, originals = order[positions], order[starts[runs]]
+    first = row_numbers.copy()
+    first[repeats] = originals
+    collided = np.sort(repeats[squared_distances(points, repeats, points, originals) > 0])
     if len(collided):
         _, index, inverse = np.unique(
             points[collided], axis=0, return_index=True, return_inverse=True

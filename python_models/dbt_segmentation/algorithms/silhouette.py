@@ -8,11 +8,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 from dbt_segmentation.algorithms.cells import Cells, divide, exact_cells
 from dbt_segmentation.algorithms.neighbours import Index
-from dbt_segmentation.algorithms.rows import blocks, group_sums, squared_lengths
+from dbt_segmentation.algorithms.rows import (
+    SERIAL_PRODUCT_SIZE,
+    blocks,
+    group_sums,
+    squared_lengths,
+)
 from dbt_segmentation.arrays import NOISE, Floats, Integers, Mask, Points
 
 EXACT_ROWS = 5_000
@@ -97,13 +103,14 @@ def mean_silhouettes(cells: Cells, labellings: Sequence[Integers]) -> list[float
     weights = np.zeros((count, offsets[-1]))
     for offset, clusters in zip(offsets, clusterings, strict=False):
         weights[each, offset + clusters] = cells.sizes
+    membership = csr_array(weights.T)
     blur = _blur(cells.variances, dimensions)
     sums = np.empty_like(weights)
     for block in blocks(count, count):
-        squared = cdist(cells.centres[block], cells.centres, "sqeuclidean")
-        squared += blur
-        squared += blur[block, None]
-        sums[block] = np.sqrt(squared, out=squared) @ weights
+        squared = cdist(cells.centres, cells.centres[block], "sqeuclidean")
+        squared += blur[:, None]
+        squared += blur[block]
+        sums[block] = (membership @ np.sqrt(squared, out=squared)).T
 
     results: list[float | None] = []
     for start, stop, clusters in zip(offsets, offsets[1:], clusterings, strict=False):
@@ -159,7 +166,7 @@ def _estimated_sums(points: Points, cells: Cells) -> Floats:
         fits_single = 1e-12 < constants.max() + columns[-2].max() < 1e30
         precision: type[np.floating] = np.float32 if fits_single else np.float64
         left, right = terms.astype(precision), columns.astype(precision, order="C")
-        for block in blocks(len(moved), len(centres), 1 << 16):
+        for block in blocks(len(moved), terms.size, SERIAL_PRODUCT_SIZE):
             squared = left @ right[:, block]
             means[batch][block] = np.sqrt(squared, out=squared).sum(axis=0)
     return means * int(cells.sizes.sum())

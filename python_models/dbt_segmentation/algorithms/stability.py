@@ -27,7 +27,7 @@ def stability(points: Points, algorithm: Algorithm, partition: Partition) -> flo
     Each fit uses the partition's parameters and then labels the same rows, with noise as one more
     label. The cost does not grow with the rows.
     """
-    if len(points) < _LEAST_ROWS or not partition.labels.max() > partition.labels.min():
+    if len(points) < _LEAST_ROWS or partition.labels.max() < 1:
         return None
     # Distances cost more in many dimensions, so resamples there are smaller.
     affordable = _RESAMPLE_ROWS[algorithm] * min(1, (8 / points.shape[1]) ** 0.33)

@@ -36,7 +36,7 @@ def test_cores_clusters_and_noise_match_scikit_learn(shape, dimensions):
         check_against_scikit_learn(points, eps, min_samples)
 
 
-@pytest.mark.parametrize(("eps", "min_samples"), [(0.03, 4), (0.08, 6), (0.3, 50)])
+@pytest.mark.parametrize(("eps", "min_samples"), [(0.03, 4), (0.08, 6), (0.3, 50), (0.5, 900)])
 def test_a_large_shop_matches_scikit_learn(eps, min_samples):
     check_against_scikit_learn(shop(15_000), eps, min_samples)
 
@@ -97,3 +97,11 @@ def test_a_sample_keeps_the_meaning_of_fixed_settings(monkeypatch):
     assert len(partition.labels) == 1_000
     assert (partition.parameters["eps"], partition.parameters["min_samples"]) == (0.6, 24)
     assert ((labels == -1) == (expected == -1)).mean() > 0.88
+
+
+def test_default_settings_split_a_large_shop_by_frequency():
+    points = shop(50_000)
+    labels = dbscan.fit(points, None, None).labels
+    frequency_ranks = np.unique(points[:, 1], return_inverse=True)[1]
+    assert labels.max() < 30
+    assert adjusted_rand_score(frequency_ranks, labels) > 0.95
