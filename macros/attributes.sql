@@ -1,0 +1,48 @@
+{# The columns carried along with each order. Inside the package they go by position, so that
+only the last step needs the user's names. A name that a public table already uses gets a prefix. #}
+{% macro seg_attributes() %}
+    {% set source = seg_order_source() %}
+    {% set described = {} %}
+    {% if source == "orders" %}
+        {% for name in seg_setting("seg_orders").attributes %}
+            {% do described.update({name: "The input's " ~ name ~ " column."}) %}
+        {% endfor %}
+    {% elif source != "none" %}
+        {% do described.update(
+            customer_city="The city that the order went to.",
+            customer_state="The state that the order went to.",
+            latitude="The median latitude of the order's postal code prefix.",
+            longitude="The median longitude of the order's postal code prefix.",
+            product_category="The category of the order's dearest item, in English where translated.",
+            seller_state="The state of the seller of the order's dearest item.",
+            payment_type="How the largest part of the order was paid.",
+            review_score="The score of the order's latest review, from 1 to 5.",
+        ) %}
+    {% endif %}
+
+    {% set taken = [] %}
+    {% for table in (["seg_customers", "seg_order_facts"] if execute else []) %}
+        {% do taken.extend(graph.nodes["model.segmentation." ~ table].columns) %}
+    {% endfor %}
+    {% set attributes = [] %}
+    {% for name, description in described.items() %}
+        {% do attributes.append(
+            {
+                "slot": "attribute_" ~ loop.index,
+                "column": seg_identifier(
+                    ("order_" if name | lower in taken else "") ~ name
+                ),
+                "name": name,
+                "description": description,
+            }
+        ) %}
+    {% endfor %}
+    {{ return(attributes) }}
+{% endmacro %}
+
+{# YAML cannot describe columns whose names are settings, so a hook does. #}
+{% macro seg_describe_attributes() %}
+    {% for attribute in (seg_attributes() if execute else []) %}
+        {% do run_query(seg_comment_on_column(this, attribute.column, attribute.description)) %}
+    {% endfor %}
+{% endmacro %}

@@ -1,0 +1,56 @@
+-- The upper bound of every bin but the last. Bins are filled in turn, so that equal values stay
+-- together and a skewed metric still spreads over the scores.
+{% set levels = seg_setting("seg_score_levels") %}
+
+with
+    bin_0 as (
+        select
+            as_of_date,
+            metric,
+            max(place) as value_count,
+            max(customers_so_far) as customer_count,
+            0 as last_place,
+            0 as binned_count
+        from {{ ref("int_seg__ranked_values") }}
+        group by as_of_date, metric
+    )
+
+    {% for bin in range(1, levels) %}
+        {% set bins_left = levels - bin + 1 %},
+        -- A bin takes at least one value, and leaves one for each later bin where it can.
+        options_{{ bin }} as (
+            select
+                ranked.*,
+                earlier.value_count,
+                earlier.customer_count,
+                (ranked.customers_so_far - earlier.binned_count) * {{ bins_left }}
+                - (earlier.customer_count - earlier.binned_count) as excess
+            from bin_{{ bin - 1 }} as earlier
+            inner join
+                {{ ref("int_seg__ranked_values") }} as ranked
+                on earlier.as_of_date = ranked.as_of_date
+                and earlier.metric = ranked.metric
+                and ranked.place > earlier.last_place
+                and ranked.place
+                <= greatest(earlier.last_place + 1, earlier.value_count - {{ bins_left - 1 }})
+        ),
+
+        -- The size closest to an equal share of those left. The 1 favours the smaller on a tie.
+        bin_{{ bin }} as (
+            select
+                as_of_date,
+                metric,
+                value_count,
+                customer_count,
+                min_by(place, abs(4 * excess + 1)) as last_place,
+                min_by(customers_so_far, abs(4 * excess + 1)) as binned_count,
+                min_by(value, abs(4 * excess + 1)) as upper_bound
+            from options_{{ bin }}
+            group by as_of_date, metric, value_count, customer_count
+        )
+    {% endfor %}
+
+{% for bin in range(1, levels) %}
+    select as_of_date, metric, {{ bin }} as bin, upper_bound
+    from bin_{{ bin }} {{ "union all" if not loop.last }}
+{% endfor %}

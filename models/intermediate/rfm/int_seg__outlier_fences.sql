@@ -1,0 +1,44 @@
+-- The range outside which a value is an outlier: 1.5 spans beyond the 5th and 95th percentiles.
+with
+    -- Where each percentile lies among the sorted customers, counting from 0.
+    positions as (
+        select as_of_date, metric, share, (max(customers_so_far) - 1) * share as position
+        from {{ ref("int_seg__ranked_values") }}
+        cross join (values (0.05), (0.95)) as shares(share)
+        where metric <> 'frequency'
+        group by as_of_date, metric, share
+    ),
+
+    neighbours as (
+        select
+            positions.as_of_date,
+            positions.metric,
+            positions.share,
+            cast(positions.position - floor(positions.position) as decimal(3, 2)) as fraction,
+            min(
+                case when ranked.customers_so_far > floor(positions.position) then ranked.value end
+            ) as below,
+            min(
+                case when ranked.customers_so_far > ceil(positions.position) then ranked.value end
+            ) as above
+        from positions
+        inner join
+            {{ ref("int_seg__ranked_values") }} as ranked
+            on positions.as_of_date = ranked.as_of_date
+            and positions.metric = ranked.metric
+        group by positions.as_of_date, positions.metric, positions.share, positions.position
+    ),
+
+    percentiles as (
+        select as_of_date, metric, below + cast(above - below as decimal(24, 4)) * fraction as value
+        from neighbours
+    )
+
+select
+    as_of_date,
+    metric,
+    cast(min(value) - 1.5 * (max(value) - min(value)) as double) as low,
+    cast(max(value) + 1.5 * (max(value) - min(value)) as double) as high
+from percentiles
+group by as_of_date, metric
+having max(value) > min(value)

@@ -1,0 +1,52 @@
+{{ config(post_hook="{{ segmentation.seg_describe_attributes() }}") }}
+{% set attributes = seg_attributes() %}
+
+with
+    -- Rows without an order id are one order for each customer and day.
+    shared_lines as (
+        select
+            order_id,
+            customer_id,
+            coalesce(min(case when amount >= 0 then ordered_at end), min(ordered_at)) as ordered_at,
+            cast(sum(amount) as decimal(18, 4)) as amount,
+            count(*) as line_count,
+            bool_and(amount < 0) as is_refund
+            {% for attribute in attributes %}
+                , {{ seg_value_of_largest(attribute.slot, "amount") }} as {{ attribute.slot }}
+            {% endfor %}
+        from {{ ref("int_seg__dispositions") }}
+        where disposition = 'counted' and purchase_key is not null
+        group by customer_id, order_id, case when order_id is null then order_date end
+    ),
+
+    -- An order of one line needs no grouping.
+    orders as (
+        select *
+        from shared_lines
+        union all
+        select
+            order_id,
+            customer_id,
+            ordered_at,
+            amount,
+            1,
+            amount < 0
+            {% for attribute in attributes %}, {{ attribute.slot }} {% endfor %}
+        from {{ ref("int_seg__dispositions") }}
+        where disposition = 'counted' and purchase_key is null
+    )
+
+select
+    orders.order_id,
+    orders.customer_id,
+    cast(orders.ordered_at as date) as order_date,
+    orders.ordered_at,
+    orders.amount,
+    orders.line_count,
+    orders.is_refund,
+    customers.segment
+    {% for attribute in attributes %}
+        , orders.{{ attribute.slot }} as {{ attribute.column }}
+    {% endfor %}
+from orders
+inner join {{ ref("seg_rfm_customers") }} as customers on orders.customer_id = customers.customer_id

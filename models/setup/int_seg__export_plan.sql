@@ -1,0 +1,20 @@
+-- What to publish, in order. dbt skips this model when a public table or its tests fail.
+{% set tables = seg_public_tables() + ["seg_build"] %}
+{% set unbuilt = [] %}
+{% for table in tables if execute and "model.segmentation." ~ table not in selected_resources %}
+    {% do unbuilt.append(table) %}
+{% endfor %}
+
+select
+    *,
+    {{ seg_text(seg_setting("seg_export_path")) }} as folder,
+    {{ not unbuilt and not seg_is_empty_run() }} as is_whole_build
+from
+    (
+        values
+            {% for table in tables %}
+                (
+                    {{ loop.index }}, '{{ table }}', {{ seg_text(ref(table).render()) }}
+                ) {{ "," if not loop.last }}
+            {% endfor %}
+    ) as tables(place, table_name, relation_name)

@@ -1,0 +1,63 @@
+"""Tables on DuckDB."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from uuid import uuid4
+
+import duckdb
+import pyarrow as pa
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+from dbt_segmentation import reader
+from dbt_segmentation.reader import Column, Source
+from dbt_segmentation.reader.sql import literal
+
+_BATCH_ROWS = 250_000
+
+
+@dataclass(frozen=True)
+class DuckDB:
+    session: DuckDBPyConnection
+
+    customer_key_sql = "cast('0x' || substr(md5(customer_id), 1, 15) as bigint)"
+
+    def read(
+        self, source: Source, columns: Sequence[Column], profile: bool = False
+    ) -> DuckDBPyRelation:
+        return reader.read(self.session, source, columns, profile=profile)
+
+    def read_orders(
+        self, source: Source, mapping: Mapping[str, str], attributes: Sequence[str]
+    ) -> DuckDBPyRelation:
+        return reader.read_orders(self.session, source, mapping, attributes)
+
+    def exists(self, name: str) -> bool:
+        return reader.table_exists(self.session, name)
+
+    def sql(self, query: str) -> DuckDBPyRelation:
+        return self.session.sql(query)
+
+    def name(self, frame: DuckDBPyRelation) -> str:
+        name = f"seg_{uuid4().hex}"
+        self.session.register(name, frame)
+        return name
+
+    def frame(self, table: pa.Table) -> DuckDBPyRelation:
+        return self.session.from_arrow(table)
+
+    def collect(self, frame: DuckDBPyRelation) -> pa.Table:
+        return pa.table(frame)
+
+    def map(
+        self, frame: DuckDBPyRelation, function: Callable[[pa.Table], pa.Table], schema: pa.Schema
+    ) -> DuckDBPyRelation:
+        batches = pa.RecordBatchReader.from_stream(frame.arrow(_BATCH_ROWS))
+        results = [function(pa.table(batch)) for batch in batches]
+        return self.frame(pa.concat_tables([schema.empty_table(), *results]))
+
+    def write_parquet(self, name: str, path: Path) -> None:
+        try:
+            self.session.execute(f"copy {name} to {literal(str(path))} (format parquet)")
+        except duckdb.IOException as error:
+            raise OSError(str(error)) from error

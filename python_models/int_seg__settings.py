@@ -1,0 +1,22 @@
+"""The settings, passed on only if the library that the other models import is the right one."""
+
+import sys
+from importlib.metadata import distributions
+from typing import Any
+
+
+def model(dbt: Any, session: Any) -> Any:
+    settings = dbt.ref("int_seg__declared_settings")
+
+    wanted = settings.select("version").toPandas() if hasattr(session, "conf") else settings.df()
+    version = wanted["version"][0]
+    installed = [found.version for found in distributions(name="dbt-segmentation")]
+    if installed[:1] != [version]:
+        found = f"version {installed[0]} is" if installed else "it is not"
+        # The library's own error type may be what is missing, so hide the traceback here.
+        error = type("LibraryError", (Exception,), {"__traceback__": None})
+        raise error(
+            f"The segmentation package needs its Python library at version {version}, but {found}"
+            f" installed. Run: {sys.executable} -m pip install ./dbt_packages/segmentation"
+        )
+    return settings
