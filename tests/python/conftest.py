@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from builds import Warehouse
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
@@ -14,3 +16,22 @@ def data():
     if not folder.is_dir():
         pytest.skip("the real data sets are not beside this checkout")
     return folder
+
+
+@pytest.fixture
+def warehouse(tmp_path):
+    return Warehouse(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The default build, for tests that only read it."""
+    return Warehouse(tmp_path_factory.mktemp("demo")).build()
+
+
+@pytest.fixture(scope="session")
+def olist(data, tmp_path_factory):
+    """The default build of Olist, for tests that only read it."""
+    return Warehouse(tmp_path_factory.mktemp("olist")).build(
+        seg_olist={"path": str(data / "olist")}
+    )
