@@ -17,9 +17,9 @@ vars:
         - education_code
         - has_partner
         - has_children
-        - child_count
-        - young_child_count
-        - teenager_count
+        - children
+        - young_children
+        - teenagers
         - family_size
         - tenure
         - recency_days

@@ -15,9 +15,9 @@ with
                 then 2
             end as education_code,
             cast(marital_status in ('Married', 'Together') as integer) as has_partner,
-            kidhome as young_child_count,
-            teenhome as teenager_count,
-            kidhome + teenhome as child_count,
+            kidhome as young_children,
+            teenhome as teenagers,
+            kidhome + teenhome as children,
             date_diff('day', dt_customer, max(dt_customer) over ()) as tenure,
             recency as recency_days,
             mntwines as wine_spend,
@@ -49,8 +49,8 @@ with
 select
     *,
     wine_spend + fruit_spend + meat_spend + fish_spend + sweets_spend + gold_spend as spend,
-    1 + has_partner + child_count as family_size,
-    cast(child_count > 0 as integer) as has_children
+    1 + has_partner + children as family_size,
+    cast(children > 0 as integer) as has_children
 from customers
 -- Leaves out empty incomes, births in 1900 or earlier, and one income of 666,666.
 where age < 90 and income < 600000
