@@ -15,6 +15,7 @@
                 "seg_rfm_backtest",
                 "seg_cluster_labels",
                 "seg_cluster_points",
+                "seg_cluster_sample",
                 "seg_clusters",
                 "seg_cluster_evaluation",
                 "seg_cluster_selection",
