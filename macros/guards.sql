@@ -13,8 +13,7 @@
     {% endif %}
 
     {# ref() would form a cycle: the table is from the last build, and is built after this one. #}
-    {% set node = graph.nodes["model.segmentation.int_seg__accepted_input"] %}
-    {% set accepted = adapter.get_relation(node.database, node.schema, node.alias) %}
+    {% set accepted = seg_built_relation("int_seg__accepted_input") %}
     {% if accepted and run_query("select 1 from " ~ accepted ~ " where not is_demo") | length %}
         {{
             exceptions.raise_compiler_error(

@@ -18,5 +18,6 @@ def model(dbt: Any, session: Any) -> Any:
         raise error(
             f"The segmentation package needs its Python library at version {version}, but {found}"
             f" installed. Run: {sys.executable} -m pip install ./dbt_packages/segmentation"
+            " (with uv: uv pip install ./dbt_packages/segmentation)"
         )
     return settings

@@ -6,6 +6,10 @@ models:
           name: seg_customers_has_its_grain
           arguments:
             columns: [customer_id]
+      - segmentation.seg_holds_the_counted_money:
+          name: seg_customers_holds_the_counted_money
+          arguments:
+            column_name: monetary
     columns:
       - name: customer_id
         data_type: string

@@ -4,8 +4,10 @@
 select
     stats.*,
     features.transform = 'log' as is_logged,
-    -- NumWebVisits and num_web_visits both read "num web visits".
-    lower(replace({{ seg_split_words("stats.feature") }}, '_', ' ')) as words
+    -- NumWebVisits and num_web_visits both read "web visits".
+    regexp_replace(
+        lower(replace({{ seg_split_words("stats.feature") }}, '_', ' ')), '^num ', ''
+    ) as words
 from {{ ref("int_seg__feature_stats") }} as stats
 inner join
     {{ ref("seg_features") }} as features

@@ -19,7 +19,9 @@ with
             {{ seg_element("clusters.quartiles", 2) }} as median,
             clusters.min = clusters.max and features.is_whole as is_one_value,
             features.min = 0 and {{ seg_element("clusters.quartiles", 3) }} = 0 as is_mostly_zero,
-            features.min = 0 and features.max = 1 and features.is_whole as is_flag
+            features.min = 0 and features.max = 1 and features.is_whole as is_flag,
+            features.is_whole
+            and {{ seg_matches_whole("features.words", "'.*(children|[^su]s)'") }} as is_count
         from {{ ref("int_seg__cluster_stats") }} as clusters
         inner join
             {{ ref("int_seg__fitted_features") }} as features
@@ -87,6 +89,10 @@ select
         then 'no ' || words
         when is_flag
         then 'less often ' || words
+        when words = 'age'
+        then case when effect > 0 then 'older' else 'younger' end
+        when is_count
+        then case when effect > 0 then 'more ' else 'fewer ' end || words
         else degree || direction || words
     end as phrase,
     case

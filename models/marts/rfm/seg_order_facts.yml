@@ -7,6 +7,10 @@ models:
           arguments:
             columns: [customer_id, order_id, order_date]
             nullable: [order_id]
+      - segmentation.seg_holds_the_counted_money:
+          name: seg_order_facts_holds_the_counted_money
+          arguments:
+            column_name: amount
     columns:
       - name: order_id
         data_type: string

@@ -44,31 +44,39 @@ def load_olist_table(session: Any, settings_frame: Frame, name: str) -> Frame:
         source = Source(table=engine.name(engine.frame(made_up)))
     elif settings.order_source == "olist" and not settings.is_empty_run:
         source = _find_olist_table(engine, settings, table)
+        if source is None and table.is_required:
+            _refuse_absence(engine, settings, table)
     if source is None:
         return _no_rows(engine, table.kinds)
     return engine.read(source, table.columns, profile=True)
 
 
 def _find_olist_table(engine: Engine, settings: Settings, table: olist.OlistTable) -> Source | None:
-    """The table's source, or None if it is optional and absent."""
     time_zone = settings.values["seg_time_zone"]
     if settings.relation_name:
         name = f"{settings.relation_name}.{table.file_stem}"
-        found = [Source(table=name, time_zone=time_zone)] if engine.exists(name) else []
-        absence = f"seg_olist.schema: there is no table {name}"
-    else:
-        folder = Path(settings.values["seg_olist"]["path"]).expanduser()
-        paths = [folder / f"{table.file_stem}{suffix}" for suffix in (".csv", ".parquet")]
-        found = [Source(path=str(path), time_zone=time_zone) for path in paths if path.exists()]
-        lack = f"has no {table.file_stem}.csv or .parquet" if folder.is_dir() else "is not a folder"
-        absence = f"seg_olist.path: {folder.resolve()} {lack}"
+        return Source(table=name, time_zone=time_zone) if engine.exists(name) else None
+    folder = Path(settings.values["seg_olist"]["path"]).expanduser()
+    paths = [folder / f"{table.file_stem}{suffix}" for suffix in (".csv", ".parquet")]
+    found = [str(path) for path in paths if path.exists()]
     if len(found) > 1:
-        raise InputError(
-            f"seg_olist.path holds both {found[0].path} and {found[1].path}. Keep the current one."
-        )
-    if not found and table.is_required:
-        raise InputError(f"{absence}. Olist's customers, orders and payments are required.")
-    return found[0] if found else None
+        raise InputError(f"seg_olist.path holds both {' and '.join(found)}. Keep the current one.")
+    return Source(path=found[0], time_zone=time_zone) if found else None
+
+
+def _refuse_absence(engine: Engine, settings: Settings, table: olist.OlistTable) -> None:
+    """Of the required tables that are absent, the first stops the build, with one message."""
+    required = [each for each in olist.TABLES.values() if each.is_required]
+    absent = [each.file_stem for each in required if not _find_olist_table(engine, settings, each)]
+    if absent[0] != table.file_stem:
+        return
+    if settings.relation_name:
+        problem = f"seg_olist.schema: {settings.relation_name} has no table {', '.join(absent)}"
+    else:
+        folder = Path(settings.values["seg_olist"]["path"]).expanduser().resolve()
+        lack = f"has no {', '.join(absent)} (.csv or .parquet)"
+        problem = f"seg_olist.path: {folder} {lack if folder.is_dir() else 'is not a folder'}"
+    raise InputError(f"{problem}. Olist's customers, orders and payments are required.")
 
 
 def _no_rows(engine: Engine, kinds: Mapping[str, Kind]) -> Frame:
