@@ -1,0 +1,159 @@
+"""Clusterings of awkward made-up tables, all in one build."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.cluster.hierarchy import fcluster, linkage
+from sklearn.metrics import adjusted_rand_score
+
+from builds import Warehouse
+
+KMEANS = {"kmeans": {"k": 2}}
+
+
+def people(count=400):
+    random = np.random.default_rng(0)
+    is_rich = np.arange(count) % 4 == 0
+    return pd.DataFrame(
+        {
+            "customer_id": [f"p{number}" for number in range(count)],
+            "income": np.where(is_rich, 90, 30) + random.normal(0, 4, count),
+            "NumChildren": np.where(is_rich, 0, random.integers(1, 4, count)),
+            "plan": np.where(is_rich, "gold", "basic"),
+            "constant": 1,
+            "blank": None,
+            "email": [f"{number}@example.com" for number in range(count)],
+        }
+    )
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    warehouse = Warehouse(tmp_path_factory.mktemp("tables"))
+    random = np.random.default_rng(1)
+    gappy = people()
+    gappy.loc[0, "income"], gappy.loc[1, "income"], gappy.loc[2, "plan"] = None, 1e6, None
+    points = {"features": ["a", "b"], "log": [], "scale": False, "exclude_outliers": False}
+    mixed = {
+        "features": ["income", "NumChildren", "plan", "constant", "blank"],
+        "describe": ["email"],
+    }
+
+    def table(values):
+        return pd.DataFrame(values, columns=["a", "b"]).rename_axis("customer_id").reset_index()
+
+    cases = {
+        "plain": (people(), mixed),
+        "shuffled": (people().sample(frac=1, random_state=0), mixed),
+        "gappy": (gappy, mixed | {"algorithms": KMEANS, "log": []}),
+        "identical": (table(np.ones((50, 2))), points),
+        "three_kinds": (
+            table(np.arange(60).repeat(2).reshape(-1, 2) % 3),
+            points | {"algorithms": {"kmeans": {"k": 7}, "agglomerative": {"k": 7}}},
+        ),
+        "blob": (
+            table(random.normal(size=(300, 2))),
+            points
+            | {
+                "algorithms": {
+                    "kmeans": None,
+                    "dbscan": {"eps": 0.05},
+                    "agglomerative": {"linkage": "average", "distance_threshold": 1.5},
+                }
+            },
+        ),
+        "crowd": (
+            table(1 + random.normal(0, 1e-9, (100_000, 2))),
+            points | {"algorithms": {"dbscan": {"eps": 0.3}}},
+        ),
+    }
+    clusterings = {}
+    for name, (frame, settings) in cases.items():
+        frame.to_parquet(path := warehouse.folder / f"{name}.parquet", index=False)
+        clusterings[name] = settings | {"path": str(path)}
+    return warehouse.build(seg_clusterings=clusterings)
+
+
+def test_without_orders_the_rfm_tables_are_empty(built):
+    assert built.value("select count(*) from seg_customers") == 0
+    assert not built.value("select is_demo from seg_build")
+
+
+def test_row_order_makes_no_difference(built):
+    query = (
+        "select * exclude clustering from seg_cluster_labels where clustering = '{}' order by all"
+    )
+    assert built.rows(query.format("plain")) == built.rows(query.format("shuffled")) != []
+
+
+def test_names_say_what_sets_a_cluster_apart(built):
+    assert built.rows(
+        "select cluster_name from seg_clusters where clustering = 'gappy' order by cluster_id"
+    )[1] == ("no children, plan gold",)
+    names = built.frame(
+        "from seg_clusters where clustering = 'plain' and algorithm = 'kmeans'"
+    ).cluster_name
+    assert "very high income, no children, plan gold" in set(names)
+
+
+def test_gaps_and_outliers_are_labelled_but_not_fitted(built):
+    left_out = (
+        "select customer_id from seg_cluster_labels where clustering = 'gappy' and not is_fitted"
+    )
+    assert sorted(built.rows(left_out)) == [("p0",), ("p1",), ("p2",)]
+    features = built.frame("from seg_features where clustering = 'gappy'").set_index("feature")
+    assert features.loc["income", ["missing_count", "outlier_count"]].tolist() == [1, 1]
+    assert "constant" in features.note["constant"]
+    assert "empty" in features.note["blank"]
+
+
+def test_a_described_column_with_many_values_is_folded(built):
+    values = built.frame(
+        "from seg_cluster_breakdown where clustering = 'gappy' and feature = 'email'"
+    )
+    assert values.value.nunique() == 51
+    assert values.customer_count.sum() == 400
+
+
+def test_degenerate_tables_say_why(built):
+    results = built.frame("from seg_cluster_evaluation").set_index(["clustering", "algorithm"])
+    assert "all 50 rows have the same features" in results.note["identical", "kmeans"]
+    assert results.cluster_count["three_kinds"].tolist() == [3, 3]
+    assert "fewer distinct rows" in results.note["three_kinds", "kmeans"]
+    assert results.cluster_count["crowd", "dbscan"] == 1
+    assert np.isnan(results.silhouette["crowd", "dbscan"])
+    assert "Mostly noise" in results.note["blob", "dbscan"]
+    k, reason = built.rows(
+        "select k, reason from seg_cluster_selection where clustering = 'blob' and is_chosen"
+    )[0]
+    assert json.loads(results.parameters["blob", "kmeans"])["k"] == k
+    assert reason
+
+
+def test_a_cut_at_a_distance_and_its_dendrogram(built):
+    rows = built.frame(
+        "from seg_cluster_labels join seg_cluster_points using (clustering, customer_id)"
+        " where clustering = 'blob' and algorithm = 'agglomerative'"
+    )
+    tree = linkage(np.stack(rows.coordinates), "average")
+    assert adjusted_rand_score(rows.cluster_id, fcluster(tree, 1.5, "distance")) == 1
+    merges = built.frame("from seg_dendrogram where clustering = 'blob' order by merge_id")
+    np.testing.assert_allclose(merges[["height", "size"]], tree[::-1, 2:][: len(merges)])
+
+
+@pytest.mark.parametrize(
+    ("table", "features", "message"),
+    [
+        (people().replace({"p7": "p3"}), ["income"], 'the id column "customer_id" repeats "p3"'),
+        (people().replace({"p7": None}), ["income"], "is empty in 1 of the rows"),
+        (people(3_000), ["email"], '"email" has 3,000 different values'),
+    ],
+)
+def test_refusals(warehouse, table, features, message):
+    table.to_csv(path := warehouse.folder / "people.csv", index=False)
+    assert message in warehouse.refusal(
+        seg_clusterings={"a": {"path": str(path), "features": features}}
+    )
+    assert not warehouse.rows("from duckdb_tables() where table_name like 'seg_cluster%'")

@@ -1,0 +1,64 @@
+"""What a refit keeps, through the library alone."""
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from dbt_segmentation.clustering.customers import Customers
+from dbt_segmentation.clustering.fitting import Job, fit_clustering
+
+SETTINGS = {
+    "features": ["u", "v"], "log": "auto", "scale": True, "pca": None, "exclude_outliers": False,
+    "algorithms": {"kmeans": {"k": "auto", "k_range": [2, 12]}},
+}  # fmt: skip
+
+
+def fit(points, earlier=None, **settings):
+    features = {
+        name: pa.chunked_array([column]) for name, column in zip("uv", points.T, strict=True)
+    }
+    keys = np.arange(len(points))
+    customers = Customers(pa.chunked_array([keys.astype(str)]), keys, features)
+    job = Job(
+        "a",
+        SETTINGS | settings,
+        customers,
+        len(points),
+        {"kmeans": earlier} if earlier else {},
+        print,
+    )
+    return fit_clustering(job, [2, 12])["kmeans"]
+
+
+def ring(k, count):
+    angles = np.arange(count) % k * 2 * np.pi / k
+    return np.c_[np.cos(angles), np.sin(angles)] + np.random.default_rng(0).normal(
+        0, 0.02, (count, 2)
+    )
+
+
+@pytest.mark.parametrize(
+    ("count", "settings", "k"),
+    [(599, {}, 3), (151, {}, 3), (600, {}, 4), (148, {}, 4), (300, {"pca": 2}, 4)],
+)
+def test_k_is_kept_until_the_rows_halve_or_double_or_the_settings_change(count, settings, k):
+    first = fit(ring(3, 300))
+    assert len(first.centroids) == 3
+    assert len(fit(ring(4, count), first, **settings).centroids) == k
+
+
+def test_the_log_is_kept():
+    skewed = np.random.default_rng(0).lognormal(size=(300, 2))
+    assert [each.is_logged for each in fit(ring(3, 300)).preparation.features] == [False, False]
+    assert [each.is_logged for each in fit(ring(3, 300), fit(skewed)).preparation.features] == [
+        True,
+        True,
+    ]
+
+
+def test_a_round_blob_is_not_reshuffled_although_its_components_turn():
+    points = np.random.default_rng(0).normal(size=(2_000, 2))
+    settings = {"pca": 2, "algorithms": {"kmeans": {"k": 3, "k_range": [2, 12]}}}
+    first = fit(points[:1_600], **settings)
+    second = fit(points, first, **settings)
+    assert np.mean(second.members.cluster_ids[:1_600] == first.members.cluster_ids) > 0.9
