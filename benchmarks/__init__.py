@@ -1,0 +1,1 @@
+"""Time the package beside its peers. Run `python -m benchmarks --help`."""
