@@ -1,6 +1,6 @@
 """The kinds of chart that several sections share. They take plain text, and escape it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
 from dbt_segmentation.report import style, text
@@ -9,6 +9,7 @@ from dbt_segmentation.report.scales import Scale
 from dbt_segmentation.report.warehouse import Row
 
 Grid = Sequence[Sequence[float | None]]
+_SHORT_ROWS = 10
 
 
 def hover(texts: Sequence[str]) -> Spec:
@@ -27,6 +28,14 @@ def named_axis(names: Sequence[str], width: int = 24, most_lines: int = 3) -> Sp
         "range": [-0.5, len(names) - 0.5],
         "showgrid": False,
     }
+
+
+def short_and_full(weights: Mapping[str, float]) -> dict[str, list[str]]:
+    """The rows of each view of a heat map. A long one opens on its weightiest rows."""
+    if len(weights) <= _SHORT_ROWS + 2:
+        return {"": list(weights)} if weights else {}
+    weightiest = sorted(weights, key=lambda name: -weights[name])[:_SHORT_ROWS]
+    return {f"The {_SHORT_ROWS} strongest": weightiest, f"All {len(weights)}": list(weights)}
 
 
 def in_rows(
@@ -70,17 +79,28 @@ def share_bars(
     return in_rows(names, traces, {"visible": False, "range": limits}, legend)
 
 
-def treemap(names: Sequence[str], counts: Sequence[int], marker: Spec) -> Figure:
-    shares = [text.percent(count / sum(counts)) for count in counts]
+def treemap(
+    names: Sequence[str], counts: Sequence[int], marker: Spec, short_names: Sequence[str] = ()
+) -> Figure:
+    """Plotly shrinks text to fit, so small tiles get a short name, and the smallest none."""
+    shares = [count / sum(counts) for count in counts]
+    labels = [
+        f"{text.wrapped(name if share > 0.1 else short, 15, 7)}<br>{text.percent(share)}"
+        if share > 0.015
+        else ""
+        for name, short, share in zip(names, short_names or names, shares, strict=True)
+    ]
+    inks = ["white" if colour in style.DARK else style.INK for colour in marker["colors"]]
     trace = {
         "type": "treemap",
         "ids": [f"tile {place}" for place in range(len(names))],
-        "labels": [text.wrapped(name, 16, 4) for name in names],
+        "labels": list(map(text.literal, names)),
         "parents": [""] * len(names),
         "values": list(counts),
-        "text": list(map(text.literal, shares)),
-        "textinfo": "label+text",
-        "textfont": {"size": 13},
+        "text": labels,
+        "textinfo": "text",
+        "textfont": {"size": 13, "color": inks},
+        "textposition": "middle center",
         "marker": marker
         | {"line": {"color": "white", "width": 2}, "pad": dict.fromkeys("tlrb", 0)},
         "tiling": {"pad": 0},
@@ -89,8 +109,8 @@ def treemap(names: Sequence[str], counts: Sequence[int], marker: Spec) -> Figure
             [f"{name}: {count:,} customers" for name, count in zip(names, counts, strict=True)]
         ),
     }
-    layout = {"margin": dict.fromkeys("tlrb", 0), "uniformtext": {"minsize": 10, "mode": "hide"}}
-    return Figure([trace], layout, max(280, 60 + 36 * len(names)))
+    layout = {"margin": dict.fromkeys("tlrb", 0)}
+    return Figure([trace], layout, max(300, 60 + 36 * len(names)))
 
 
 def box(scale: Scale, place: int, key: Key, spread: Row) -> list[Spec]:
@@ -165,7 +185,7 @@ def heat_map(
         ],
         "text": [list(map(text.literal, row)) for row in labels],
         "texttemplate": "%{text}",
-        "textfont": {"size": 11},
+        "textfont": {"size": 11, "color": style.INK},
         "hoverinfo": "skip",
         "showscale": False,
         "xgap": 2,
@@ -175,11 +195,13 @@ def heat_map(
     darkest = max((abs(shade(value)) for row in values for value in row if value), default=0)
     trace |= {"zmin": -limit, "zmax": limit} if limit else {"zmin": 0, "zmax": darkest or 1}
     longest_row, longest_column = (min(24, max(map(len, names))) for names in (rows, columns))
-    is_slanted = longest_column > 5
+    is_slanted = longest_column > (5 if len(columns) > 2 else 12)
     xaxis = named_axis(columns, most_lines=1) | {"tickangle": -45 if is_slanted else 0}
     yaxis = named_axis(rows, most_lines=2) | {"range": [len(rows) - 0.5, -0.5]}
     layout = {
-        "xaxis": titled(titles[1], side="bottom" if is_slanted else "top", **xaxis),
+        "xaxis": titled(
+            titles[1], side="top" if titles[1] and not is_slanted else "bottom", **xaxis
+        ),
         "yaxis": titled(titles[0], **yaxis),
     }
     row_height = 48 if len(rows) <= 6 else 30

@@ -76,7 +76,8 @@ class Clustering:
     results: Sequence[Result]
     # The evaluations of algorithms that gave no labels.
     failures: Sequence[Row]
-    private_values: set[tuple[str, str]]
+    # Left out of the features, and so of every chart.
+    id_columns: set[str]
     # The sampled customers' values, in one order: by column, by plot axis and by algorithm.
     values: dict[str, list[Any]]
     positions: dict[str, list[Any]]
@@ -127,7 +128,7 @@ def _read_clustering(warehouse: Warehouse, name: str) -> Clustering:
         features,
         [result for result in results if result.groups],
         [result.evaluation for result in results if not result.groups],
-        private_values,
+        id_columns,
         *_read_sample(warehouse, name),
     )
 
@@ -222,6 +223,7 @@ def _read_sample(warehouse: Warehouse, name: str) -> list[dict[str, list[Any]]]:
             from {table} inner join sample using (customer_id)
             where clustering = $name
             group by all
+            having count(*) > 0
             """,
             name=name,
         )

@@ -41,14 +41,16 @@ def clusters_section(cloud: Cloud) -> Section:
 
 def _result(cloud: Cloud, result: Result, is_open: bool) -> Fold:
     clustering, evaluation = cloud.clustering, result.evaluation
+    # Cards sit in pairs, and the two scatters belong side by side.
+    rates, boxes = _rates(clustering, result), _boxes(clustering, result)
     blocks = [
         Notice("Read with care.", evaluation.note) if evaluation.note else None,
         *_sizes(result),
         _importance(clustering, result),
-        _rates(clustering, result),
-        _breakdowns(clustering, result),
+        rates or boxes,
         *scatter_charts(cloud, result),
-        _boxes(clustering, result),
+        boxes if rates else None,
+        _breakdowns(clustering, result),
         _histograms(cloud, result),
         _silhouettes(cloud, result),
         _listing(result),
@@ -71,9 +73,12 @@ def _sizes(result: Result) -> list[Chart]:
             series = (f"of {what}", shares, {"color": colours})
             views[f"Share of {what}"] = charts.share_bars(names, [series])
     counts = [group.total("customer_count") for group in result.groups]
+    tiles = charts.treemap(
+        names, counts, {"colors": colours}, [group.short_name for group in result.groups]
+    )
     return [
         Chart("Cluster sizes", "", views),
-        Chart("Clusters by size", "", {"": charts.treemap(names, counts, {"colors": colours})}),
+        Chart("Clusters by size", "", {"": tiles}),
     ]
 
 
@@ -94,27 +99,40 @@ def _listing(result: Result) -> Table:
     return Table("The clusters in figures", caption, rows)
 
 
-def _importance(clustering: Clustering, result: Result) -> Chart | None:
+def _importance(clustering: Clustering, result: Result) -> Chart:
     groups = result.unfolded
-    # A ratio to the overall mean says nothing of a column that is centred on zero or negative.
-    features = [row for row in clustering.numbers if row.mean > max(0, -row.min / 100)]
-    if not features:
-        return None
-    profiles = [
-        [result.profiles.get((group.ids[0], row.feature)) for group in groups] for row in features
-    ]
-    figure = charts.heat_map(
-        [row.title for row in features],
-        [group.short_name for group in groups],
-        [[profile.relative_importance if profile else None for profile in row] for row in profiles],
-        lambda ratio: f"{ratio:.{2 if ratio < 10 else 0}f}\N{MULTIPLICATION SIGN}",
-        shade=lambda ratio: math.log2(max(ratio, 0.25)),
-        limit=2,
-        titles=("", "Cluster"),
-        legend=[group.key for group in groups],
-    )
+    ratios = {
+        row.title: [
+            getattr(result.profiles.get((group.ids[0], row.feature)), "relative_importance", None)
+            for group in groups
+        ]
+        for row in clustering.numbers
+        # A ratio to the overall mean says nothing of a column that is centred on zero or negative.
+        if row.mean > max(0, -row.min / 100) and not _is_flag(row)
+    }
+    weights = {
+        title: sum(
+            group.total("customer_share") * abs(ratio - 1)
+            for group, ratio in zip(groups, row, strict=True)
+            if ratio is not None
+        )
+        for title, row in ratios.items()
+    }
+    views = {
+        view: charts.heat_map(
+            titles,
+            [group.short_name for group in groups],
+            [ratios[title] for title in titles],
+            lambda ratio: f"{ratio:.{2 if ratio < 10 else 0}f}\N{MULTIPLICATION SIGN}",
+            shade=lambda ratio: math.log2(max(ratio, 0.25)),
+            limit=2,
+            titles=("", "Cluster"),
+            legend=[group.key for group in groups],
+        )
+        for view, titles in charts.short_and_full(weights).items()
+    }
     caption = "Relative importance: the cluster's mean over everyone's. Orange is more, blue less."
-    return Chart("What sets each cluster apart", caption, {"": figure})
+    return Chart("What sets each cluster apart", caption, views)
 
 
 def _shares(result: Result, feature: Row, values: Sequence[str | None]) -> list[float]:

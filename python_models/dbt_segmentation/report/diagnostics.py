@@ -37,7 +37,7 @@ def _comparison(results: Sequence[Result]) -> Table:
     for result in results:
         row = result.evaluation
         parameters = [
-            f"{name} {value if isinstance(value, str) else text.number(value)}"
+            f"{name.replace('_', ' ')}: {value if isinstance(value, str) else text.number(value)}"
             for name, value in json.loads(row.parameters or "{}").items()
         ]
         rows.append(
@@ -60,11 +60,12 @@ def _comparison(results: Sequence[Result]) -> Table:
 
 
 def _selection(clustering: Clustering) -> list[Chart]:
-    rows = clustering.table("seg_cluster_selection", "k")
-    if len(rows) < 2:
+    tried = clustering.table("seg_cluster_selection", "k")
+    if len(tried) < 2:
         return []
 
     def curve(column: str) -> dict[str, Figure]:
+        rows = [row for row in tried if getattr(row, column) is not None]
         trace = {
             "mode": "lines+markers+text",
             "x": [row.k for row in rows],
@@ -84,8 +85,8 @@ def _selection(clustering: Clustering) -> list[Chart]:
         yaxis = charts.titled(column.capitalize(), rangemode="tozero")
         return {"": Figure([trace], {"xaxis": xaxis, "yaxis": yaxis}, 280)}
 
-    reason = " ".join(row.reason for row in rows if row.reason)
-    estimated = " Estimated." if any(row.is_estimated for row in rows) else ""
+    reason = " ".join(row.reason for row in tried if row.reason)
+    estimated = " Estimated." if any(row.is_estimated for row in tried) else ""
     return [
         Chart("Choosing k: the elbow", reason + estimated, curve("inertia")),
         Chart("Choosing k: the silhouette", f"Higher is better.{estimated}", curve("silhouette")),
@@ -125,7 +126,8 @@ def _dendrogram(clustering: Clustering) -> Chart | None:
         return middle
 
     draw(merges[1])
-    layout: Spec = {"xaxis": {"visible": False}, "yaxis": charts.titled("Linkage distance")}
+    xaxis = {"visible": False, "range": [-1, next(leaf_places)]}
+    layout: Spec = {"xaxis": xaxis, "yaxis": charts.titled("Linkage distance")}
     if cut := json.loads(result.evaluation.parameters).get("cut_height"):
         line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": cut, "y1": cut}
         layout["shapes"] = [line | {"line": {"color": style.INK, "width": 1, "dash": "dot"}}]
@@ -155,8 +157,11 @@ def _distributions(cloud: Cloud) -> Chart:
             layout[f"xaxis{suffix}"] = scale.axis() | charts.titled(title)
             layout[f"yaxis{suffix}"] = charts.titled("Customers")
         views[feature.title] = Figure(traces, layout, 340)
-    caption = "The log keeps a few huge values from deciding the clusters."
-    return Chart("Features before and after the log", cloud.sample_note(most=None) + caption, views)
+    title, caption = "Feature distributions", "No feature was logged."
+    if any(row.transform == "log" for row in features):
+        title = "Features before and after the log"
+        caption = "The log keeps a few huge values from deciding the clusters."
+    return Chart(title, cloud.sample_note(most=None) + caption, views)
 
 
 def _components(clustering: Clustering) -> list[Chart]:
@@ -177,23 +182,25 @@ def _components(clustering: Clustering) -> list[Chart]:
     for column, counts in clustering.results[0].breakdown.items():
         allowed |= dict((f"{column} = {value}",) * 2 for value, _ in counts)
     loadings = {(row.feature, row.component): row.loading for row in rows if row.feature in allowed}
-    by_weight = sorted(loadings, key=lambda cell: -abs(loadings[cell]))
-    names = list(dict.fromkeys(name for name, _ in by_weight))[:_MOST_ROWS]
-    names.sort(key=lambda name: -loadings[name, 1])
-    together = f"Together they hold {text.percent(min(1, sum(ratios.values())))} of the variance."
-    blocks = [Chart("Principal components", together, {"": variance})]
-    if names:
-        grid = charts.heat_map(
+    weights = {
+        name: max(abs(loadings[name, component]) for component in ratios) for name, _ in loadings
+    }
+    views = {
+        view: charts.heat_map(
             [allowed[name] for name in names],
             list(map(str, ratios)),
             [[loadings[name, component] for component in ratios] for name in names],
             text.fixed,
-            limit=max(map(abs, loadings.values())),
+            limit=max(weights.values()),
             titles=("", "Component"),
         )
-        caption = "The features that weigh most in the components."
-        blocks.append(Chart("Loadings", caption, {"": grid}))
-    return blocks
+        for view, names in charts.short_and_full(weights).items()
+    }
+    together = f"Together they hold {text.percent(min(1, sum(ratios.values())))} of the variance."
+    return [
+        Chart("Principal components", together, {"": variance}),
+        Chart("Loadings", "How much each feature weighs in each component.", views),
+    ]
 
 
 def _correlations(clustering: Clustering) -> Chart | None:
@@ -221,7 +228,7 @@ def _correlations(clustering: Clustering) -> Chart | None:
     caption = "Orange columns rise together. With blue, one falls as the other rises."
     if len(features) < len(clustering.numbers):
         caption += f" Only the first {_MOST_ROWS} columns are drawn."
-    return Chart("Correlations", caption, {"": figure}, is_wide=True)
+    return Chart("Correlations", caption, {"": figure}, is_wide=len(features) > 8)
 
 
 def _features(clustering: Clustering) -> Table:
@@ -239,4 +246,6 @@ def _features(clustering: Clustering) -> Table:
         for row in clustering.features
     ]
     caption = "Customers with a missing value or an outlier are not fitted, but get a cluster."
+    if clustering.id_columns:
+        caption += f" Withheld as likely ids: {', '.join(sorted(clustering.id_columns))}."
     return Table("The columns", caption, rows, ["Treatment"])

@@ -27,16 +27,7 @@ def overview_section(warehouse: Warehouse) -> Section:
         """
     )
     if not totals.segments:
-        clusterings = warehouse.rows(
-            """
-            select clustering, max(customer_count) as customers
-            from seg_cluster_evaluation group by all order by clustering
-            """
-        )
-        sizes = {
-            f"Customers in {row.clustering}": text.number(row.customers) for row in clusterings
-        }
-        return Section("Overview", "", [Tiles(sizes)])
+        return Section("Overview", "", [_clustering_tiles(warehouse)])
 
     one_time = Notice(
         f"{text.percent(totals.one_time_share)} of customers bought only once.",
@@ -55,6 +46,22 @@ def overview_section(warehouse: Warehouse) -> Section:
         _left_out(warehouse),
     ]
     return Section("Overview", "", blocks)
+
+
+def _clustering_tiles(warehouse: Warehouse) -> Tiles:
+    figures = {}
+    for row in warehouse.rows(
+        """
+        select clustering, max(customer_count) as customers, count(distinct feature) as features
+        from seg_cluster_evaluation inner join seg_features using (clustering)
+        where is_feature
+        group by clustering
+        order by clustering
+        """
+    ):
+        figures[f"Customers in {row.clustering}"] = text.number(row.customers)
+        figures[f"Features in {row.clustering}"] = text.number(row.features)
+    return Tiles(figures)
 
 
 def _left_out(warehouse: Warehouse) -> Fold:

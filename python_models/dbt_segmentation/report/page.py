@@ -40,6 +40,7 @@ class Chart:
     caption: str
     views: Mapping[str, Figure]
     is_wide: bool = False
+    opening_view: int = 0
 
     def __bool__(self) -> bool:
         return bool(self.views)

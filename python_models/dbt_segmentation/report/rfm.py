@@ -59,7 +59,7 @@ def _shares(segments: Sequence[Row]) -> Chart:
         ],
         [Key("Share of customers", style.SOFT), Key("Share of revenue", style.ACCENT)],
     )
-    return Chart("Where the customers and the money are", "", {"": figure})
+    return Chart("Customers and revenue", "", {"": figure})
 
 
 def _treemap(segments: Sequence[Row]) -> Chart:
@@ -67,7 +67,7 @@ def _treemap(segments: Sequence[Row]) -> Chart:
     figure = charts.treemap(
         [row.segment for row in segments],
         [row.customer_count for row in segments],
-        {"colors": spends, "colorscale": [[0, "#dbe6f1"], [1, style.ACCENT]]},
+        {"colors": spends, "colorscale": style.SEQUENTIAL},
     )
     return Chart("Segments by size", "Darker segments spend more per customer.", {"": figure})
 
@@ -77,8 +77,12 @@ def _backtest(warehouse: Warehouse) -> Chart | None:
     if not rows:
         return None
     trace = {
-        "mode": "markers",
+        "mode": "markers+text",
         "x": [row.return_rate for row in rows],
+        "text": [text.literal(text.percent(row.return_rate)) for row in rows],
+        "textposition": "top right",
+        "textfont": {"size": 11},
+        "cliponaxis": False,
         "marker": {"color": style.ACCENT, "size": 9},
         "error_x": {
             "array": [row.return_rate_high - row.return_rate for row in rows],
@@ -110,12 +114,19 @@ def _moves(warehouse: Warehouse, names: Sequence[str]) -> Chart:
     moves = warehouse.rows(
         "from seg_rfm_transitions order by to_date desc, from_segment, to_segment"
     )
-    views = {
-        f"{text.day(start)} to {text.day(end)}": _move_grid(list(period), names)
-        for (start, end), period in groupby(moves, lambda row: (row.from_date, row.to_date))
+    periods = {
+        dates: list(rows)
+        for dates, rows in groupby(moves, lambda row: (row.from_date, row.to_date))
     }
+    views = {
+        f"{text.day(start)} to {text.day(end)}": _move_grid(period, names)
+        for (start, end), period in periods.items()
+    }
+    # The latest period may be a few days long, and show next to no moves.
+    lengths = [end - start for start, end in periods]
+    opening = int(len(lengths) > 1 and lengths[0] < lengths[1] / 2)
     caption = "Customers by their segment at each end of the period. The diagonal stayed put."
-    return Chart("Moves between segments", caption, views, is_wide=True)
+    return Chart("Moves between segments", caption, views, is_wide=True, opening_view=opening)
 
 
 def _move_grid(moves: Sequence[Row], names: Sequence[str]) -> Figure:

@@ -117,7 +117,9 @@ def _most_telling(clustering: Clustering) -> list[Row]:
         )
         return len(set(clustering.values[feature.feature])) <= 20, -between
 
-    return sorted((row for row in clustering.numbers if row.is_feature), key=rank)[:_MOST_AXES]
+    telling = sorted((row for row in clustering.numbers if row.is_feature), key=rank)[:_MOST_AXES]
+    # The first two make the opening scatter, where a column of few values would draw stripes.
+    return sorted(telling, key=lambda row: -len(set(clustering.values[row.feature])))
 
 
 def _points(
@@ -162,7 +164,7 @@ def _centroids(axes: Sequence[Axis], result: Result) -> Spec:
         "textfont": {"size": 14, "weight": 700} | ({} if is_solid else {"shadow": "auto"}),
         "marker": {
             "symbol": "diamond",
-            "size": 7 if is_solid else 13,
+            "size": 8 if is_solid else 13,
             "color": [group.key.colour for group in groups],
             "line": {"color": style.INK, "width": 2},
         },
@@ -174,16 +176,19 @@ def _centroids(axes: Sequence[Axis], result: Result) -> Spec:
     }
 
 
+def _in_scene(axis: Spec) -> Spec:
+    return axis | style.SCENE_AXIS | {"title": axis["title"] | {"font": {"size": 11}}}
+
+
 def scatter_charts(cloud: Cloud, result: Result) -> list[Chart]:
     groups = cloud.add_groups(result)
 
     def figure(axes: Sequence[Axis]) -> Figure:
-        traces = _points(axes, groups, result.legend, 2.5 if len(axes) == 3 else 5)
+        traces = _points(axes, groups, result.legend, 2 if len(axes) == 3 else 5)
         layout: Spec = {f"{n}axis": axis.layout for n, axis in zip("xyz", axes, strict=False)}
         if len(axes) == 3:
             layout = {
-                "scene": {name: axis | style.SCENE_AXIS for name, axis in layout.items()}
-                | style.SCENE,
+                "scene": {name: _in_scene(axis) for name, axis in layout.items()} | style.SCENE,
                 "margin": dict.fromkeys("tlrb", 0),
             }
         return Figure([*traces, _centroids(axes, result)], layout, 420, legend=result.legend)

@@ -110,16 +110,17 @@ def _outliers(warehouse: Warehouse, column: str) -> list[float]:
     """
     if column == "frequency":
         return []
+    steps = [step / (_MOST_OUTLIERS - 1) for step in range(_MOST_OUTLIERS)]
     rows = warehouse.rows(
         f"""
         with usual as (
             select min({column}) as low, max({column}) as high
             from seg_rfm_customers where not is_outlier
         )
-        select unnest(quantile_disc({column}, $steps)) as value
+        select unnest(quantile_disc({column}, {steps})) as value
         from seg_rfm_customers, usual
         where is_outlier and {column} not between low and high
-        """.replace("$steps", str([step / (_MOST_OUTLIERS - 1) for step in range(_MOST_OUTLIERS)]))
+        """
     )
     return sorted({row.value for row in rows})
 
@@ -155,7 +156,7 @@ def _cutoff_table(cutoffs: Sequence[Row]) -> Table:
         for row in cutoffs
     }
     rows = [
-        {"Score": f"Score {score}"}
+        {"Score": str(score)}
         | {
             title: ranges.get((metric, score), text.MISSING)
             for metric, (_, title) in _METRICS.items()

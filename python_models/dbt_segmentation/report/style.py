@@ -14,15 +14,19 @@ PALETTE = (
 )
 FOLDED = "#555555"
 NOISE = "#b8bcc2"
+# Those that need white text.
+DARK = {"#0072b2", "#d55e00", "#332288", "#882255", "#117733", FOLDED}
 
-SEQUENTIAL = [[0, "#f4f7fb"], [0.5, SOFT], [1, ACCENT]]
-DIVERGING = [[0, "#2166ac"], [0.5, "#f7f7f7"], [1, "#b35806"]]
+# Light enough throughout to carry dark text.
+SEQUENTIAL = [[0, "#eef3f9"], [1, "#6a9fd1"]]
+DIVERGING = [[0, "#6a9fd1"], [0.5, "#f7f7f7"], [1, "#ec9a48"]]
 
 _AXIS = {
     "automargin": True,
     "fixedrange": True,
     "gridcolor": LINE,
     "zeroline": False,
+    "ticks": "",
     "ticklabelstandoff": 4,
     "title": {"standoff": 8, "font": {"size": 12, "color": MUTED}},
 }
@@ -43,6 +47,6 @@ TEMPLATE = {
 SCENE = {
     "dragmode": "turntable",
     "aspectmode": "cube",
-    "camera": {"eye": {"x": 1.55, "y": 1.55, "z": 0.75}, "center": {"z": -0.2}},
+    "camera": {"eye": {"x": 1.3, "y": -1.6, "z": 0.6}, "center": {"z": -0.15}},
 }
-SCENE_AXIS = {"gridcolor": "#cfd5dd", "zeroline": False, "tickfont": {"size": 10}}
+SCENE_AXIS = {"gridcolor": "#cfd5dd", "zeroline": False, "tickfont": {"size": 10}, "nticks": 5}

@@ -39,8 +39,8 @@ def day(value: date) -> str:
 
 
 def literal(text: str) -> str:
-    """Text that Plotly shows as it is. Unescaped, it would obey tags such as <a> and <b>."""
-    return html.escape(text, quote=False)
+    """Text that Plotly shows as it is. Unescaped, it would obey tags and fill in any %{name}."""
+    return html.escape(text, quote=False).replace("%{", "%&#123;")
 
 
 def wrapped(text: str, width: int = 24, most_lines: int = 3) -> str:

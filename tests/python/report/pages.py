@@ -1,0 +1,36 @@
+"""Write reports of edited warehouses, and read them back."""
+
+import html
+import json
+import re
+import shutil
+
+import duckdb
+
+from dbt_segmentation.report import write_report
+
+
+def edited_copy(warehouse, folder, script=""):
+    database = shutil.copy(warehouse.database, folder / "copy.duckdb")
+    with duckdb.connect(database) as connection:
+        connection.execute(f"select 1; {script}")
+    return database
+
+
+def report_of(warehouse, folder, script=""):
+    write_report(edited_copy(warehouse, folder, script), folder / "report.html")
+    return folder / "report.html"
+
+
+def content(page):
+    """The page without its code."""
+    return re.sub(r"<(script|style)>.*?</\1>", "", page.read_text(encoding="utf-8"), flags=re.S)
+
+
+def charts(page):
+    """For each title, the views of each chart that has it."""
+    found = {}
+    pattern = r'<figure.*?<h3>(.*?)</h3>.*?application/json">(.*?)</script>'
+    for title, views in re.findall(pattern, content(page), flags=re.S):
+        found.setdefault(html.unescape(title), []).append(json.loads(views))
+    return found

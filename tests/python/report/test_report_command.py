@@ -1,0 +1,78 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import pytest
+from pages import edited_copy
+
+from dbt_segmentation.cli import main
+
+
+@pytest.fixture
+def refusal(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("SEG_DATABASE", raising=False)
+
+    def run(*arguments):
+        assert main(["report", *map(str, arguments)]) == 1
+        assert not Path("report.html").exists()
+        (line,) = capsys.readouterr().err.splitlines()
+        return line
+
+    return run
+
+
+def run_command(database):
+    return subprocess.run(
+        [Path(sys.executable).with_name("segmentation"), "report"],
+        cwd=database.parent,
+        env={**os.environ, "SEG_DATABASE": str(database)},
+        capture_output=True,
+        text=True,
+    )
+
+
+def test_the_command_writes_the_report_and_leaves_the_database_alone(demo, tmp_path):
+    database = edited_copy(demo, tmp_path)
+    before = database.read_bytes()
+    assert run_command(database).stdout == "Wrote report.html\n"
+    assert "Champions" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert database.read_bytes() == before
+
+
+def test_a_missing_database(refusal):
+    assert "no database at segmentation.duckdb" in refusal()
+    assert not Path("segmentation.duckdb").exists()
+
+
+def test_an_unbuilt_database(refusal):
+    duckdb.connect("segmentation.duckdb").close()
+    assert "no finished build" in refusal()
+
+
+@pytest.mark.parametrize("name", ["notes.duckdb", "orders.csv"])
+def test_a_file_that_is_no_database(refusal, name):
+    Path(name).write_text("a,b\n1,2\n")
+    assert name in refusal("--database", name)
+
+
+def test_a_missing_table_or_schema(demo, refusal, tmp_path):
+    database = edited_copy(demo, tmp_path, "drop table seg_clusters")
+    assert "dbt build" in refusal("--database", database)
+    assert "Schema other" in refusal("--database", database, "--schema", "other")
+
+
+def test_a_locked_database(tmp_path):
+    with duckdb.connect(tmp_path / "busy.duckdb"):
+        finished = run_command(tmp_path / "busy.duckdb")
+    (line,) = finished.stderr.splitlines()
+    assert "is locked" in line
+    assert finished.returncode == 1
+
+
+def test_an_output_that_cannot_be_used(demo, refusal, tmp_path):
+    database = edited_copy(demo, tmp_path)
+    assert "overwrite the database" in refusal("--database", database, "--output", database.name)
+    assert "Cannot write" in refusal("--database", database, "--output", tmp_path)
