@@ -58,7 +58,7 @@ select
     cast(case when is_further_line then 0 else amount end as decimal(18, 4)) as amount,
     {% for slot in slots %} {{ slot }}, {% endfor %}
     -- Rows that share this key are one purchase. An order of one line needs none, which spares
-    -- most shops a costly distinct count.
+    -- most shops a costly grouping.
     case
         when order_id is null or {{ seg_setting("seg_frequency") == "days" }}
         then cast(cast(ordered_at as date) as string)

@@ -28,7 +28,8 @@ with
             {% for metric, column in seg_metrics().items() %}
                 {% if is_ntile and not fixed[metric] %}
                     ntile({{ levels }}) over (
-                        partition by metrics.as_of_date, age order by {{ column }}, customer_id
+                        partition by metrics.as_of_date, age, is_backtest
+                        order by {{ column }}, customer_id
                     )
                 {% else %}
                     case

@@ -27,7 +27,7 @@ with
             cast(coalesce(sum(afterwards.revenue), 0) as decimal(38, 4)) as later_revenue
         from {{ ref("int_seg__rfm_scores") }} as scores
         left join afterwards on scores.customer_id = afterwards.customer_id
-        where scores.as_of_date = (select scored_date from dates)
+        where scores.is_backtest
         group by scores.segment, scores.as_of_date
     ),
 
