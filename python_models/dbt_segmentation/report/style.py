@@ -47,6 +47,6 @@ TEMPLATE = {
 SCENE = {
     "dragmode": "turntable",
     "aspectmode": "cube",
-    "camera": {"eye": {"x": 1.3, "y": -1.6, "z": 0.6}, "center": {"z": -0.15}},
+    "camera": {"eye": {"x": 1.45, "y": -1.65, "z": 0.6}, "center": {"z": -0.15}},
 }
 SCENE_AXIS = {"gridcolor": "#cfd5dd", "zeroline": False, "tickfont": {"size": 10}, "nticks": 5}

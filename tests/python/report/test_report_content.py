@@ -82,6 +82,8 @@ def test_nothing_names_a_customer(demo, tmp_path):
         insert into seg_cluster_sample
         select 'rfm', customer_id, 'phone', 5550000 + row_number() over (), null
         from seg_rfm_customers;
+        update seg_features set is_feature = true where feature = 'segment';
+        update seg_clusters set cluster_name = 'segment mostly rare-code' where cluster_id = 2;
         insert into seg_cluster_breakdown
         select 'rfm', 'kmeans', 1, 'segment', value, holders, 0
         from (values ('rare-code', 9), ('shared-code', 10), ('all@example.com', 99),
