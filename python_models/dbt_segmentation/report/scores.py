@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from dbt_segmentation.report import charts, style, text
-from dbt_segmentation.report.page import Chart, Figure, Key, Section, Table
+from dbt_segmentation.report.page import Block, Chart, Figure, Key, Section, Table
 from dbt_segmentation.report.scales import Scale
 from dbt_segmentation.report.warehouse import Row, Warehouse
 
@@ -31,7 +31,7 @@ def scores_section(warehouse: Warehouse, segments: Sequence[Row]) -> Section:
         by_segment[title] = charts.boxes(
             scale, [(Key(row.segment, style.ACCENT), spreads[row.segment]) for row in segments]
         )
-    blocks = [
+    blocks: list[Block] = [
         _grid(warehouse),
         Chart(
             "Distributions and cut-offs",
