@@ -80,7 +80,7 @@ def _backtest(warehouse: Warehouse) -> Chart | None:
         "mode": "markers+text",
         "x": [row.return_rate for row in rows],
         "text": [text.literal(text.percent(row.return_rate)) for row in rows],
-        "textposition": "top right",
+        "textposition": "top center",
         "textfont": {"size": 11},
         "cliponaxis": False,
         "marker": {"color": style.ACCENT, "size": 9},

@@ -41,7 +41,7 @@ async function draw(card) {
   card.dataset.drawn = view.layout.scene ? "webgl" : "svg";
   const room = plot.parentElement.clientWidth;
   // A 3D scene is sized by its height, and would spill over the sides of a narrow card.
-  plot.style.height = `${view.layout.scene ? Math.min(view.height, 0.82 * room) : view.height}px`;
+  plot.style.height = `${view.layout.scene ? Math.min(view.height, 0.75 * room) : view.height}px`;
   plot.style.minWidth = `${view.least_width}px`;
   card.querySelector(".hint").hidden = view.least_width <= room;
   card.querySelector(".legend").replaceChildren(...view.legend.map(legendEntry));
