@@ -91,14 +91,14 @@ select
                 when noise_share > 0.5
                 then
                     'Mostly noise: '
-                    || cast(floor(100 * noise_share) as int)
+                    || cast(round(100 * noise_share) as int)
                     || '% of customers are in no cluster.'
             end,
             case
                 when largest_share > 0.85
                 then
                     'One giant cluster holds '
-                    || cast(floor(100 * largest_share) as int)
+                    || cast(round(100 * largest_share) as int)
                     || '% of customers.'
             end,
             case
