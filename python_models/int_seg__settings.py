@@ -8,8 +8,9 @@ from typing import Any
 def model(dbt: Any, session: Any) -> Any:
     settings = dbt.ref("int_seg__declared_settings")
 
-    wanted = settings.select("version").toPandas() if hasattr(session, "conf") else settings.df()
-    version = wanted["version"][0]
+    # Without the library there may be no pandas either, so take the row as each engine gives it.
+    versions = settings.select("version")
+    (version,) = versions.first() if hasattr(session, "conf") else versions.fetchall()[0]
     installed = [found.version for found in distributions(name="dbt-segmentation")]
     if installed[:1] != [version]:
         found = f"version {installed[0]} is" if installed else "it is not"
