@@ -125,7 +125,11 @@ def test_a_wrong_library_names_the_command(new_host, installed, complaint):
         "importlib.metadata.distributions = lambda **query: (\n"
         "    found if query.get('name') == 'dbt-segmentation' else real(**query)\n"
         ")\n"
-        "sys.modules['dbt_segmentation'] = None\n"
+        # Neither dbt nor DuckDB brings numpy or pandas, so they go missing with the library.
+        "for name in list(sys.modules):\n"
+        "    if name.split('.')[0] in ('numpy', 'pandas', 'pyarrow'):\n"
+        "        sys.modules[name] = None\n"
+        "sys.modules.update(dict.fromkeys(['dbt_segmentation', 'numpy', 'pandas', 'pyarrow']))\n"
     )
     with (new_host.project / "profiles.yml").open("a") as profile:
         profile.write("      module_paths: [.]\n      plugins: [{module: other_library}]\n")
