@@ -12,3 +12,13 @@ segmentation:
         storage_compatibility_version: v1.0.0
         # Past this, DuckDB spills to disk. Its own default is most of the machine's memory.
         memory_limit: "{{ env_var('SEG_MEMORY_LIMIT', '2GB') }}"
+    spark:
+      type: seg_spark
+      # A master URL, or a Spark Connect address (sc://...).
+      host: "{{ env_var('SEG_SPARK_MASTER', 'local[*]') }}"
+      path: "{{ env_var('SEG_DATABASE', 'segmentation.spark') }}"
+      schema: main
+      threads: 4
+      server_side_parameters:
+        spark.driver.memory: "{{ env_var('SEG_SPARK_DRIVER_MEMORY', '4g') }}"
+        spark.sql.shuffle.partitions: "{{ env_var('SEG_SPARK_PARTITIONS', '') }}"

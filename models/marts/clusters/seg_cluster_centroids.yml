@@ -19,7 +19,7 @@ models:
         data_type: int
         description: The cluster's number, which later builds keep. Noise is -1.
       - name: coordinates
-        data_type: "{{ 'array<double>' if target.type == 'spark' else 'double[]' }}"
+        data_type: "{{ 'double[]' if target.type == 'duckdb' else 'array<double>' }}"
         description: The centre of the cluster's fitted customers.
       - name: x
         data_type: double

@@ -16,7 +16,7 @@ models:
         data_type: string
         description: The customer's id.
       - name: coordinates
-        data_type: "{{ 'array<double>' if target.type == 'spark' else 'double[]' }}"
+        data_type: "{{ 'double[]' if target.type == 'duckdb' else 'array<double>' }}"
         description: The features as the algorithms saw them, after the log, scaling and PCA.
       - name: x
         data_type: double

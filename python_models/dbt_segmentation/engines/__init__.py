@@ -43,6 +43,11 @@ class Engine(Protocol):
 
 
 def engine_for(session: Any) -> Engine:
+    if type(session).__module__.startswith("pyspark."):
+        from dbt_segmentation.engines.spark import Spark
+
+        return Spark(session)
+
     from dbt_segmentation.engines.duckdb import DuckDB
 
     return DuckDB(session)

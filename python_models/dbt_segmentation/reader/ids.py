@@ -9,6 +9,8 @@ _SAVED_AS_FLOAT = "^([0-9]+[.](00?|0000+)|[0-9]{4,}[.]000)$"
 _ROUNDED = "^[0-9]([.,][0-9]+)?[eE][+][0-9]+$"
 _FORMULA_ERROR = "^#(N/A|REF!|VALUE!|NAME[?]|DIV/0!|NUM!|NULL!|ERROR!|#+)$"
 
+# From here on a float cannot tell neighbouring ids apart. Spreadsheets keep fifteen digits.
+FIRST_INEXACT = {"FLOAT": 2**24, "DOUBLE": 10**15}
 RUINED_ID_PROBLEM = "that a spreadsheet has ruined"
 RUINED_ID_REMEDY = "Different ids may have merged: export the column again as text."
 

@@ -1,9 +1,11 @@
 """Finds files of a glob that hold the same orders, which would then count twice."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from dbt_segmentation.errors import InputError
 from dbt_segmentation.reader.names import listed
+from dbt_segmentation.reader.request import Source
 from dbt_segmentation.reader.table import Table
 
 # An order may be split between files, and its two halves may happen to hold equal amounts.
@@ -19,17 +21,23 @@ def refuse_overlap(table: Table, outputs: Mapping[str, str]) -> None:
     also compared by customer, time and amount alone. `outputs` holds the SQL of each order column.
     """
     columns = ", ".join(f"{sql} as {name}" for name, sql in outputs.items())
-    overlaps = table.connection.execute(
-        f"""
+    rows = f"(select part_number, {columns} from ({table.sql}))"
+    if overlaps := table.connection.execute(overlap_sql(rows, "hash")).fetchall():
+        raise overlap_error(table.source, overlaps, lambda part: table.parts[part].label)
+
+
+def overlap_sql(rows: str, hash_name: str) -> str:
+    """A query, for DuckDB or Spark, for a few repeated orders and the two parts that hold each."""
+    return f"""
         with
             orders as (
                 select
                     part_number,
                     coalesce(order_id, customer_id || ' on ' || ordered_at::date) as order_name,
-                    sum(row_hash) as rows_hash,
-                    sum(hash(customer_id, ordered_at, amount)) as values_hash,
-                    min(status) filter (order_id is not null) as status
-                from (select part_number, {columns} from ({table.sql}))
+                    sum(row_hash::decimal(20, 0)) as rows_hash,
+                    sum({hash_name}(customer_id, ordered_at, amount)::decimal(20, 0)) as values_hash,
+                    min(status) filter (where order_id is not null) as status
+                from {rows}
                 where order_name is not null
                 group by all
             ),
@@ -58,12 +66,15 @@ def refuse_overlap(table: Table, outputs: Mapping[str, str]) -> None:
         order by all
         limit 3
         """
-    ).fetchall()
-    if overlaps:
-        first, last, _ = overlaps[0]
-        examples = [name for *files, name in overlaps if files == [first, last]]
-        raise InputError(
-            f"{table.parts[first].label} and {table.parts[last].label} overlap: both hold "
-            f"orders such as {listed(examples)}, which would count twice. Remove them from one "
-            f"file, or narrow {table.source.option('path')}."
-        )
+
+
+def overlap_error(
+    source: Source, overlaps: Sequence[Sequence[Any]], label: Callable[[Any], str]
+) -> InputError:
+    first, last, _ = overlaps[0]
+    examples = [name for *files, name in overlaps if files == [first, last]]
+    return InputError(
+        f"{label(first)} and {label(last)} overlap: both hold "
+        f"orders such as {listed(examples)}, which would count twice. Remove them from one "
+        f"file, or narrow {source.option('path')}."
+    )

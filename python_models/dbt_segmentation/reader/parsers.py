@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from dbt_segmentation.reader import numbers, timestamps
 from dbt_segmentation.reader.ids import (
+    FIRST_INEXACT,
     RUINED_ID_PROBLEM,
     RUINED_ID_REMEDY,
     id_sql,
@@ -12,13 +13,10 @@ from dbt_segmentation.reader.ids import (
 from dbt_segmentation.reader.request import Kind
 from dbt_segmentation.reader.table import Field, Parser, Table, survey
 
-# From here on a float cannot tell neighbouring ids apart. Spreadsheets keep fifteen digits.
-_FIRST_INEXACT = {"FLOAT": 2**24, "DOUBLE": 10**15}
-
 
 def _is_ruined(field: Field) -> str:
-    if field.type in _FIRST_INEXACT:
-        return f"abs({field.value}) >= {_FIRST_INEXACT[field.type]}"
+    if field.type in FIRST_INEXACT:
+        return f"abs({field.value}) >= {FIRST_INEXACT[field.type]}"
     return is_ruined_id_sql(field.value) if field.type == "VARCHAR" else "false"
 
 

@@ -46,7 +46,7 @@ def select(
     _check_options(source)
     if source.table is not None:
         return session.sql(_query(stack(session, source, [_warehouse_part(session, source)]), plan))
-    paths = _paths(source)
+    paths = matching_files(source)
     # A failed scan would abort the caller's transaction, so files are surveyed outside it.
     with session.cursor() as connection, TemporaryDirectory(prefix="seg_") as scratch:
 
@@ -97,7 +97,7 @@ def _check_options(source: Source) -> None:
         ) from None
 
 
-def _paths(source: Source) -> list[Path]:
+def matching_files(source: Source) -> list[Path]:
     path = Path(str(source.path)).expanduser()
     if path.is_file():
         return [path]

@@ -1,0 +1,3 @@
+name: dbt_seg_spark
+config-version: 2
+macro-paths: [macros]
