@@ -34,11 +34,11 @@ def overlap_sql(rows: str, hash_name: str) -> str:
                 select
                     part_number,
                     coalesce(order_id, customer_id || ' on ' || ordered_at::date) as order_name,
-                    sum(row_hash::decimal(20, 0)) as rows_hash,
-                    sum({hash_name}(customer_id, ordered_at, amount)::decimal(20, 0)) as values_hash,
+                    sum(row_hash::decimal(20)) as rows_hash,
+                    sum({hash_name}(customer_id, ordered_at, amount)::decimal(20)) as values_hash,
                     min(status) filter (where order_id is not null) as status
                 from {rows}
-                where order_name is not null
+                where coalesce(order_id, customer_id || ordered_at) is not null
                 group by all
             ),
 

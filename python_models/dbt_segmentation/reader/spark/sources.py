@@ -101,7 +101,7 @@ def _parquet_files(source: Source) -> list[Path]:
     for file in files:
         if file.name.startswith(("_", ".")):
             raise InputError(
-                f"Spark skips a file whose name starts with _ or a dot: rename {file}."
+                f"Spark skips names that start with _ or a dot: rename {file}."
             )
         try:
             schema = pq.read_schema(file)

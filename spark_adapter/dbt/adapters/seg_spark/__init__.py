@@ -15,14 +15,14 @@ class _MissingExtraError(DbtRuntimeError, ImportError):
 
 
 try:
+    from dbt.adapters.seg_spark.connections import Connections
+    from dbt.adapters.seg_spark.session import SessionCredentials, session_for
     from dbt.adapters.spark import SparkAdapter
 except ModuleNotFoundError:
     raise _MissingExtraError(
         "The Spark target needs the spark extra. Run: uv run --extra spark dbt build --target spark"
     ) from None
 
-from dbt.adapters.seg_spark.connections import Connections
-from dbt.adapters.seg_spark.session import SessionCredentials, session_for
 
 
 class _SessionJob(PythonJobHelper):

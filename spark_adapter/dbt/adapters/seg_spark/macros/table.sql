@@ -28,7 +28,8 @@ last table first, so a failure would lose it, and the store of fits could not re
         {% call statement("python", language="python") -%}
             {{ compiled_code ~ ending }}
         {%- endcall %}
-    {% elif config.get("contract").enforced %} {% do get_assert_columns_equivalent(query) %}
+    {% elif config.get("contract").enforced %}
+        {% do get_assert_columns_equivalent(query) %} {% set query = get_select_subquery(query) %}
     {% endif %}
 
     {% do run_query(seg_create_empty_table(next, query)) %}
