@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import unquote, urlparse
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -88,10 +89,28 @@ def _open_files(session: "SparkSession", source: Source) -> tuple["DataFrame", b
         # Spark takes every path for a glob.
         locations = ["file:" + _GLOB_MARK.sub(r"\\\g<0>", str(file.absolute())) for file in files]
     try:
-        return session.read.parquet(*locations, mergeSchema=True), len(locations) > 1
+        frame = session.read.parquet(*locations, mergeSchema=True)
     except (Py4JJavaError, PySparkException) as error:
         reason = " ".join(str(error).splitlines()[:2])[:300]
         raise InputError(f"Spark cannot read {path} as Parquet: {reason}") from None
+    return _with_nanosecond_times(frame), len(locations) > 1
+
+
+def _with_nanosecond_times(frame: "DataFrame") -> "DataFrame":
+    """Spark reads such timestamps as whole numbers. A local file's footer tells which they are."""
+    from pyspark.sql import functions
+
+    location = urlparse(next(iter(frame.inputFiles()), ""))
+    if location.scheme != "file":
+        return frame
+    types = dict(frame.dtypes)
+    for column in pq.read_schema(unquote(location.path)):
+        if pa.types.is_timestamp(column.type) and types.get(column.name) == "bigint":
+            quoted = "`" + column.name.replace("`", "``") + "`"
+            sql_type = "timestamp_ltz" if column.type.tz else "timestamp_ntz"
+            time = f"cast(timestamp_micros({quoted} div 1000) as {sql_type})"
+            frame = frame.withColumn(column.name, functions.expr(time))
+    return frame
 
 
 def _parquet_files(source: Source) -> list[Path]:
@@ -100,9 +119,7 @@ def _parquet_files(source: Source) -> list[Path]:
     layouts: dict[frozenset[tuple[str, pa.DataType]], Path] = {}
     for file in files:
         if file.name.startswith(("_", ".")):
-            raise InputError(
-                f"Spark skips names that start with _ or a dot: rename {file}."
-            )
+            raise InputError(f"Spark skips names that start with _ or a dot: rename {file}.")
         try:
             schema = pq.read_schema(file)
         except (pa.ArrowException, OSError):

@@ -24,7 +24,6 @@ except ModuleNotFoundError:
     ) from None
 
 
-
 class _SessionJob(PythonJobHelper):
     def __init__(self, parsed_model: dict[str, Any], credential: SessionCredentials) -> None:
         self.name = parsed_model["name"]

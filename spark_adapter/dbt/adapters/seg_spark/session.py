@@ -18,6 +18,8 @@ _REQUIRED = {
     # A timestamp is a reading of a clock, whatever the machine's zone.
     "spark.sql.timestampType": "TIMESTAMP_NTZ",
     "spark.sql.session.timeZone": "UTC",
+    # Spark would refuse a file with nanosecond timestamps, as pandas writes. The reader types them.
+    "spark.sql.legacy.parquet.nanosAsLong": "true",
     # Spark would otherwise replace ${env:NAME} even inside quoted text.
     "spark.sql.variable.substitute": "false",
     "spark.sql.parser.escapedStringLiterals": "false",
