@@ -9,6 +9,7 @@ from dbt_segmentation.reader.number_text import (
     plain_sql,
     traits_sql,
 )
+from dbt_segmentation.reader.request import DATE_AS_FEATURE
 from dbt_segmentation.reader.sql import FLOAT_TYPES, is_numeric, is_temporal, literal
 from dbt_segmentation.reader.table import Field, Parser
 
@@ -87,12 +88,21 @@ def product_sql(quantity: Field, quantity_traits: int, price: Field, price_trait
     )
 
 
+def _holds_dates(field: Field, traits: int) -> bool:
+    return is_temporal(field.type) or traits & (_READABLE | _NOT_NUMBERS) == Trait.DATE
+
+
 def _feature(field: Field, traits: int) -> str:
-    holds_only_dates = traits & (_READABLE | _NOT_NUMBERS) == Trait.DATE
-    if is_temporal(field.type) or holds_only_dates:
-        raise field.error(
-            "holds dates", "Turn it into a number of days in a model, and use that column."
-        )
+    if _holds_dates(field, traits):
+        raise field.error(*DATE_AS_FEATURE)
+    return _quantity_or_text(field, traits)
+
+
+def _quantity_or_text(field: Field, traits: int) -> str:
+    # A warehouse column's type is its owner's word. A file shows a code by its leading zeros.
+    is_code = field.type == "VARCHAR" and (field.table.source.table or traits & Trait.CODE)
+    if is_code or _holds_dates(field, traits):
+        return field.text
     if traits & _NOT_NUMBERS and (
         not traits & _READABLE
         or field.count(_has(field, _NOT_NUMBERS)) >= field.count(_has(field, _READABLE))
@@ -164,4 +174,5 @@ def _refuse_too_large(field: Field, fits: str, exact: str) -> None:
 NUMBER = Parser(classify, _number, "double")
 MONEY = Parser(classify, _money, MONEY_TYPE)
 FEATURE = Parser(classify, _feature, "double")
+QUANTITY_OR_TEXT = Parser(classify, _quantity_or_text, "double")
 NUMBER_IF_PLAIN = Parser(classify, _number_if_plain, "double")

@@ -34,6 +34,7 @@ PARSERS = {
     Kind.MONEY: numbers.MONEY,
     Kind.TIMESTAMP: timestamps.TIMESTAMP,
     Kind.AUTO: numbers.FEATURE,
+    Kind.ANY: numbers.QUANTITY_OR_TEXT,
 }
 
 

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 # Joins the names in the profile's `empty_columns` and `source_columns`.
 NAME_SEPARATOR = chr(31)
+# The problem and the remedy.
+DATE_AS_FEATURE = ("holds dates", "Move it to describe, or turn it into days in a model.")
 
 
 class Kind(StrEnum):
@@ -15,7 +17,8 @@ class Kind(StrEnum):
     NUMBER = "number"  # DOUBLE
     MONEY = "money"  # DECIMAL(18, 4), in one currency
     TIMESTAMP = "timestamp"  # naive, in the source's time zone
-    AUTO = "auto"  # DOUBLE if the values are numbers, else text
+    AUTO = "auto"  # DOUBLE if the values are quantities, else text; dates are refused
+    ANY = "any"  # the same, with dates as text
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from dbt_segmentation.errors import InputError
+from dbt_segmentation.reader.named_column import NamedColumn
 from dbt_segmentation.reader.names import find_column, listed, name_key
 from dbt_segmentation.reader.request import NAME_SEPARATOR, Column, Source
 from dbt_segmentation.reader.sql import FLOAT_TYPES, as_text, is_numeric, literal, trimmed
@@ -78,25 +79,7 @@ class Table:
         }
 
 
-@dataclass(frozen=True)
-class Field:
-    """One column of a table."""
-
-    table: Table
-    position: int
-
-    @property
-    def name(self) -> str:
-        return self.table.names[self.position]
-
-    @property
-    def type(self) -> str:
-        return self.table.types[self.position]
-
-    @property
-    def value(self) -> str:
-        return f"value_{self.position}"
-
+class Field(NamedColumn[Table]):
     @property
     def text(self) -> str:
         return as_text(self.value, self.type)
@@ -109,9 +92,6 @@ class Field:
             f"distinct {self.text}", f"where {condition} order by 1 limit {most}"
         )
         return listed([text for (text,) in rows])
-
-    def error(self, problem: str, remedy: str) -> InputError:
-        return InputError(f'{self.table.label}: column "{self.name}" {problem}. {remedy}')
 
     def refuse_any(self, condition: str, problem: str, remedy: str) -> None:
         """Stops, with a count and examples, if any value meets the condition. Costs a pass."""

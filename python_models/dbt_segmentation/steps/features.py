@@ -45,8 +45,9 @@ def _open(
     setting = f"seg_clusterings.{name}"
     wanted = [Column("customer_id", values["id"], Kind.ID, setting=f"{setting}.id")]
     for position, column in enumerate(columns, start=1):
-        key = "features" if column in values["features"] else "describe"
-        wanted.append(Column(f"value_{position}", column, Kind.AUTO, setting=f"{setting}.{key}"))
+        is_feature = column in values["features"]
+        key, kind = ("features", Kind.AUTO) if is_feature else ("describe", Kind.ANY)
+        wanted.append(Column(f"value_{position}", column, kind, setting=f"{setting}.{key}"))
     frame = engine.read(settings.source(setting, values, relation_name), wanted)
     types = engine.collect(frame.limit(0)).schema.types[1:]
     filled = {

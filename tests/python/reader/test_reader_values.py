@@ -77,6 +77,8 @@ def test_features_are_numbers_or_text(column):
     assert column(Kind.AUTO, ["1,5", "NA", "12,5 %", "TRUE", "false"]) == [1.5, None, 0.125, 1, 0]
     assert column(Kind.AUTO, ["PhD", "NA", "SKU100", "2"]) == ["PhD", "NA", "SKU100", "2"]
     assert column(Kind.AUTO, ["", "NA"]) == [None, None]
+    assert column(Kind.AUTO, ["02134", "10001"]) == ["02134", "10001"]
+    assert column(Kind.ANY, ["2024-03-01"]) == ["2024-03-01"]
 
 
 def test_ids(column):

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from dbt_segmentation.errors import InputError
 from dbt_segmentation.reader import ids
 from dbt_segmentation.reader.days import order_in_format
+from dbt_segmentation.reader.named_column import NamedColumn
 from dbt_segmentation.reader.names import listed
 from dbt_segmentation.reader.number_text import EMPTY_WORDS
 from dbt_segmentation.reader.numbers import MONEY_TYPE
-from dbt_segmentation.reader.request import Kind
+from dbt_segmentation.reader.request import DATE_AS_FEATURE, Kind
 from dbt_segmentation.reader.spark.sources import Table
 from dbt_segmentation.reader.spark.sql import (
     TEMPORAL_TYPES,
@@ -47,25 +47,7 @@ class Parsed:
     checks: list[Check] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Field:
-    """One column of a table."""
-
-    table: Table
-    position: int
-
-    @property
-    def name(self) -> str:
-        return self.table.names[self.position]
-
-    @property
-    def type(self) -> str:
-        return self.table.types[self.position]
-
-    @property
-    def value(self) -> str:
-        return f"value_{self.position}"
-
+class Field(NamedColumn[Table]):
     @property
     def text(self) -> str:
         return as_text(self.value, self.type)
@@ -77,16 +59,15 @@ class Field:
             return f"{self.value} is not null"
         return f"not {full_match(self.value, EMPTY_WORDS)}"
 
-    def error(self, problem: str, remedy: str) -> InputError:
-        return InputError(f'{self.table.label}: column "{self.name}" {problem}. {remedy}')
-
 
 def parse(column: Field | None, kind: Kind) -> Parsed:
     """The column's values as this kind. An absent column gives typed nulls."""
     sql_type = {Kind.NUMBER: "double", Kind.MONEY: MONEY_TYPE, Kind.TIMESTAMP: "timestamp_ntz"}
     if column is None:
         return Parsed(f"cast(null as {sql_type.get(kind, 'string')})")
-    if kind is Kind.AUTO:
+    if kind is Kind.AUTO and column.type in TEMPORAL_TYPES:
+        raise column.error(*DATE_AS_FEATURE)
+    if kind in (Kind.AUTO, Kind.ANY):
         kind = Kind.NUMBER if _holds_numbers(column) else Kind.TEXT
     if kind is Kind.TEXT:
         return Parsed(column.text)
@@ -124,16 +105,17 @@ def checked(table: Table, columns: Mapping[str, Parsed]) -> dict[str, str]:
 
 
 def _holds_numbers(column: Field) -> bool:
-    """Whether a feature is numeric. Text is, if most of it looks so, which costs a pass."""
-    if column.type in TEMPORAL_TYPES:
-        raise column.error(
-            "holds dates", "Turn it into a number of days in a model, and use that column."
-        )
+    """Whether a column holds quantities. A file's text does if it looks so and has no codes."""
     if column.type != "string":
-        return True
+        return column.type not in TEMPORAL_TYPES
+    if column.table.source.table:
+        return False
     share = f"avg(cast({full_match(column.value, _NUMBER_LIKE)} as int))"
+    has_code = f"bool_or({full_match(column.value, '0[0-9]+')})"
     filled = column.table.frame.filter(column.is_filled)
-    return bool(filled.selectExpr(f"coalesce({share}, 1) > 0.5").collect()[0][0])
+    return bool(
+        filled.selectExpr(f"coalesce({share} > 0.5 and not {has_code}, true)").head(1)[0][0]
+    )
 
 
 def _id(column: Field) -> Parsed:
