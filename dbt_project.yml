@@ -15,7 +15,7 @@ models:
     +schema: seg_internal
     +tags: [segmentation]
     staging:
-      +materialized: ephemeral
+      +materialized: view
     marts:
       +schema: null
       +persist_docs: {relation: true, columns: true}

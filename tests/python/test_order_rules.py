@@ -50,7 +50,10 @@ def shop(tmp_path_factory):
     return warehouse.build(
         seg_orders={"path": path, "attributes": ["Segment", ODD]},
         seg_time_zone="America/Sao_Paulo",
-        seg_clusterings={"rfm": {}, ODD: {"algorithms": {"kmeans": {"k": 2}}}},
+        seg_clusterings={
+            "rfm": {},
+            ODD: {"describe": ["rfm_score", "last_order_date"], "algorithms": {"kmeans": {"k": 2}}},
+        },
         environment={"TZ": "Asia/Tokyo"},
     )
 
@@ -90,6 +93,11 @@ def test_equal_money_scores_equally(shop):
 
 def test_negative_money_has_finite_coordinates(shop):
     assert shop.value("select bool_and(isfinite(x + y + z)) from seg_cluster_points")
+
+
+def test_described_codes_and_dates_are_text(shop):
+    texts = shop.frame("from seg_features where is_text").feature
+    assert set(texts) == {"segment", "rfm_score", "last_order_date"}
 
 
 def test_names_and_values_stay_text(shop):
@@ -156,7 +164,25 @@ def test_refusals_name_the_cause(warehouse, rows, words):
     path = write_csv(warehouse.folder / "orders.csv", header, [("a", *row) for row in rows])
     output = warehouse.refusal(*RFM_ONLY, seg_orders={"path": path})
     assert all(word in output for word in words)
+    assert "Completed with 1 error" in output
     assert not warehouse.rows("from duckdb_tables() where schema_name = 'main'")
+
+
+def test_order_totals_keep_later_refunds_and_further_lines_attributes(warehouse):
+    rows = [
+        ("a", "1", "2024-03-05", 100, ""),
+        ("a", "1", "2024-03-05", "", "SAVE10"),
+        ("a", "1", "2024-03-07", -10, ""),
+        ("a", "1", "2024-03-07", -10, ""),
+        ("a", "1", "2024-03-20", -10, ""),
+    ]
+    header = "customer_id,order_id,order_date,amount,coupon"
+    path = write_csv(warehouse.folder / "orders.csv", header, rows)
+    orders = {"path": path, "amount_per": "order", "attributes": ["coupon"]}
+    warehouse.build("--select", "+seg_order_facts", seg_orders=orders)
+    assert warehouse.rows("select amount, line_count, coupon from seg_order_facts") == [
+        (80, 5, "SAVE10")
+    ]
 
 
 def test_one_customer_from_a_warehouse_table(warehouse):

@@ -1,5 +1,5 @@
 -- The features that a cluster can be named after.
-{{ config(materialized="ephemeral") }}
+{{ config(materialized="view") }}
 
 select
     stats.*,

@@ -1,5 +1,5 @@
 -- Each label beside the customer's features.
-{{ config(materialized="ephemeral") }}
+{{ config(materialized="view") }}
 
 select labels.algorithm, labels.cluster_id, features.*
 from {{ ref("int_seg__labels") }} as labels

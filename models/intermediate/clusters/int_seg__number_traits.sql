@@ -1,6 +1,6 @@
 -- How far each cluster stands from all customers on each numeric feature, in deviations and in
 -- words.
-{{ config(materialized="ephemeral") }}
+{{ config(materialized="view") }}
 
 with
     numbers as (

@@ -1,6 +1,6 @@
 -- The text values that most of a cluster holds, and how unusual that is, in deviations and in
 -- words.
-{{ config(materialized="ephemeral") }}
+{{ config(materialized="view") }}
 
 with
     shares as (

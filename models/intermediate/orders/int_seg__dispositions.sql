@@ -1,5 +1,5 @@
 -- Every input row with its disposition on the as-of date.
-{{ config(materialized="ephemeral") }}
+{{ config(materialized="view") }}
 
 with
     today as (select * from {{ ref("int_seg__as_of_dates") }} where age = 0),

@@ -35,7 +35,11 @@ with
                 and (
                     (has_total and coalesce(amount, 0) = 0)
                     or row_number() over (
-                        partition by customer_id, order_id, coalesce(amount, 0)
+                        partition by
+                            customer_id,
+                            order_id,
+                            coalesce(amount, 0),
+                            case when amount < 0 then cast(ordered_at as date) end
                         order by
                             amount nulls last,
                             ordered_at nulls last,

@@ -1,5 +1,5 @@
 -- Each date of the history with the one before it.
-{{ config(materialized="ephemeral") }}
+{{ config(materialized="view") }}
 
 select earlier.as_of_date as from_date, later.as_of_date as to_date
 from {{ ref("int_seg__as_of_dates") }} as earlier

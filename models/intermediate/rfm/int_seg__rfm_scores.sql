@@ -1,5 +1,5 @@
 -- Scores and segments for each date to score. Today, the history and the backtest all read this.
-{{ config(materialized="ephemeral") }}
+{{ config(materialized="view") }}
 {% set levels = seg_setting("seg_score_levels") %}
 {% set fixed = seg_setting("seg_cutoffs") %}
 {% set is_ntile = seg_setting("seg_scoring") == "ntile" %}

@@ -2,21 +2,26 @@
 {% set attributes = seg_attributes() %}
 
 with
-    -- Rows without an order id are one order for each customer and day.
+    -- Rows without an order id are one order for each customer and day. Further lines add no
+    -- money, but may hold attributes.
     shared_lines as (
         select
             order_id,
             customer_id,
-            coalesce(min(case when amount >= 0 then ordered_at end), min(ordered_at)) as ordered_at,
+            coalesce(
+                min(case when disposition = 'counted' and amount >= 0 then ordered_at end),
+                min(case when disposition = 'counted' then ordered_at end)
+            ) as ordered_at,
             cast(sum(amount) as decimal(18, 4)) as amount,
             count(*) as line_count,
-            bool_and(amount < 0) as is_refund
+            bool_and(amount < 0 or disposition = 'order_line') as is_refund
             {% for attribute in attributes %}
                 , {{ seg_value_of_largest(attribute.slot, "amount") }} as {{ attribute.slot }}
             {% endfor %}
         from {{ ref("int_seg__dispositions") }}
-        where disposition = 'counted' and purchase_key is not null
+        where disposition in ('counted', 'order_line') and purchase_key is not null
         group by customer_id, order_id, case when order_id is null then order_date end
+        having bool_or(disposition = 'counted')
     ),
 
     -- An order of one line needs no grouping.

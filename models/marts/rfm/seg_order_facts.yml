@@ -29,7 +29,7 @@ models:
         description: The sum of the order's counted rows, refunds included.
       - name: line_count
         data_type: bigint
-        description: How many input rows were added up.
+        description: The order's counted rows and further lines.
       - name: is_refund
         data_type: boolean
         description: Whether the order holds only refunds.

@@ -44,6 +44,6 @@ class Connections(SparkConnectionManager):
 
     @classmethod
     def open(cls, connection: Connection) -> Connection:
-        connection.handle = _Handle(session_for(connection.credentials))  # type: ignore[arg-type]
-        connection.state = ConnectionState.OPEN  # type: ignore[assignment]
+        connection.handle = _Handle(session_for(connection.credentials))
+        connection.state = ConnectionState.OPEN
         return connection
