@@ -157,3 +157,17 @@ def test_refusals(warehouse, table, features, message):
         seg_clusterings={"a": {"path": str(path), "features": features}}
     )
     assert not warehouse.rows("from duckdb_tables() where table_name like 'seg_cluster%'")
+
+
+def test_a_table_too_large_for_the_memory_limit_is_refused_before_the_fit(warehouse):
+    warehouse.rows("create table big as select range as customer_id, 1 as a from range(100000)")
+    columns = [f"c{number}" for number in range(100)]
+    copies = ", ".join(f"a as {name}" for name in columns)
+    warehouse.rows(f"create view wide as select customer_id, {copies} from big")
+    output = warehouse.refusal(
+        "--select",
+        "+int_seg__fits",
+        seg_clusterings={"a": {"table": "wide", "features": columns}},
+        environment={"SEG_MEMORY_LIMIT": "390MB"},
+    )
+    assert "100,000 customers on 100 columns needs a memory limit of 2GB" in output

@@ -33,14 +33,9 @@ with
         select
             clustering,
             slot,
-            count(*) as value_count,
-            avg(value) as mean,
+            {{ seg_value_stats() }},
             stddev_pop(value) as deviation,
-            avg(sign(value) * ln(1 + abs(value))) as log_mean,
             stddev_pop(sign(value) * ln(1 + abs(value))) as log_deviation,
-            {{ seg_quartiles("value") }} as quartiles,
-            min(value) as min,
-            max(value) as max,
             bool_and(value = floor(value)) as is_whole
         from {{ seg_slot_values(ref("raw_seg__features"), "clustering", "number") }}
         group by clustering, slot

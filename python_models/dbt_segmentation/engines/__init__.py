@@ -22,6 +22,9 @@ class Engine(Protocol):
         self, source: Source, mapping: Mapping[str, str], attributes: Sequence[str]
     ) -> Frame: ...
 
+    def memory_limit(self) -> float:
+        """The bytes that one query may hold."""
+
     def exists(self, name: str) -> bool: ...
 
     def sql(self, query: str) -> Frame: ...

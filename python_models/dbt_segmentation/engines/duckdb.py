@@ -32,6 +32,11 @@ class DuckDB:
     ) -> DuckDBPyRelation:
         return reader.read_orders(self.session, source, mapping, attributes)
 
+    def memory_limit(self) -> float:
+        ((setting,),) = self.session.sql("select current_setting('memory_limit')").fetchall()
+        number, unit = setting.split()
+        return float(number) * float(1024 ** "bKMGTP".index(unit[0]))
+
     def exists(self, name: str) -> bool:
         return reader.table_exists(self.session, name)
 

@@ -28,6 +28,10 @@ class Spark:
     ) -> DataFrame:
         return spark.read_orders(self.session, source, mapping, attributes)
 
+    def memory_limit(self) -> float:
+        # A query is spread over executors, whose number is the cluster's affair.
+        return float("inf")
+
     def exists(self, name: str) -> bool:
         return self.session.catalog.tableExists(name)
 

@@ -1,6 +1,7 @@
 """Bring the store of fitted models up to date. No stored fit is lost unless it is replaced."""
 
 import json
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -21,6 +22,8 @@ from dbt_segmentation.steps.settings import read_settings
 # lowest keys, which are a seeded sample.
 FIT_ROWS = 1_000_000
 FIT_VALUES = 30_000_000
+# What exact quartiles take in the warehouse, for each customer and column.
+_PROFILE_BYTES = 40
 _KINDS = ("number", "text")
 
 
@@ -79,6 +82,7 @@ def update_fits(
         label = engine.name(engine.frame(pa.table({"clustering": [name]})))
         source = _Rows(engine, f"{features} join {label} using (clustering)", name, values)
         count = source.count()
+        _check_memory(source, count)
         own = [key for key in stored if key[0] == name]
         earlier = {key[1]: fit for key in own if (fit := store.from_row(stored[key]))}
         if earlier and not values["refit"]:
@@ -125,6 +129,17 @@ def _fit_rows(
         algorithm: store.to_row(fit, algorithm=algorithm, status="fitted", **owner)
         for algorithm, fit in fits.items()
     }
+
+
+def _check_memory(source: _Rows, count: int) -> None:
+    """Stop now, and not after the fit, if the profiles would run out of memory."""
+    width = len(source.values["features"]) + len(source.values["describe"])
+    if (needed := count * width * _PROFILE_BYTES) > source.engine.memory_limit():
+        raise InputError(
+            f"seg_clusterings.{source.name}: profiling {count:,} customers on {width} columns "
+            f"needs a memory limit of {math.ceil(needed / 1e9) + 1}GB. Raise SEG_MEMORY_LIMIT, or "
+            "memory_limit in your own profile, or use fewer columns."
+        )
 
 
 def _check_frozen(source: _Rows, count: int, earlier: Mapping[str, Fit]) -> None:
