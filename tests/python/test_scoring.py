@@ -36,8 +36,8 @@ def score(demo):
                 value as frequency, value::decimal(18, 4) as monetary
             from given""",
     }
-    for model in ("int_seg__ranked_values", "int_seg__bin_bounds", "int_seg__outlier_fences"):
-        steps[model] = compiled(model)
+    for step in ("ranked_values", "bin_bounds", "outlier_fences", "rfm_scores"):
+        steps[f"int_seg__{step}"] = compiled(f"int_seg__{step}")
     final = compiled("seg_rfm_customers")
 
     def run(values):
