@@ -15,7 +15,8 @@ SETTINGS = {
 
 def fit(points, earlier=None, **settings):
     features = {
-        name: pa.chunked_array([column]) for name, column in zip("uv", points.T, strict=True)
+        name: pa.chunked_array([column.tolist()])
+        for name, column in zip("uv", points.T, strict=True)
     }
     keys = np.arange(len(points))
     customers = Customers(pa.chunked_array([keys.astype(str)]), keys, features)
@@ -53,6 +54,23 @@ def test_the_log_is_kept():
     assert [each.is_logged for each in fit(ring(3, 300), fit(skewed)).preparation.features] == [
         True,
         True,
+    ]
+
+
+def test_a_listed_log_applies_once_a_constant_feature_varies():
+    first = fit(ring(3, 300) * [1, 0], log=["v"])
+    features = fit(ring(3, 300), first, log=["v"]).preparation.features
+    assert [each.is_logged for each in features] == [False, True]
+
+
+def test_a_kept_log_passes_over_a_feature_that_became_text():
+    skewed = np.random.default_rng(0).lognormal(size=(300, 2))
+    later = skewed.astype(object)
+    later[:, 1] = ["low", "high"] * 150
+    features = fit(later, fit(skewed)).preparation.features
+    assert [(each.is_logged, each.categories) for each in features] == [
+        (True, None),
+        (False, ["high", "low"]),
     ]
 
 

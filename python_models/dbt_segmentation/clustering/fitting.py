@@ -15,7 +15,7 @@ from dbt_segmentation.algorithms.silhouette import summarise
 from dbt_segmentation.algorithms.stability import Algorithm, stability
 from dbt_segmentation.arrays import NOISE, Integers, Mask, Points
 from dbt_segmentation.clustering import findings
-from dbt_segmentation.clustering.customers import Customers
+from dbt_segmentation.clustering.customers import Customers, is_text
 from dbt_segmentation.clustering.numbering import Numbering, number_clusters
 from dbt_segmentation.clustering.preparation import Prepared, prepare
 from dbt_segmentation.clustering.store import Choices, Fit, Members
@@ -62,7 +62,9 @@ def fit_clustering(job: Job, default_k_range: list[int]) -> dict[str, Fit]:
 
 def _lay_groundwork(job: Job, default_k_range: list[int]) -> _Groundwork:
     kept = _kept_choices(job)
-    settings = job.settings | ({"log": kept.log} if kept else {})
+    settings = dict(job.settings)
+    if kept and settings["log"] == "auto":
+        settings["log"] = [name for name in kept.log if not is_text(job.customers.features[name])]
     prepared = prepare(job.customers, settings, f"seg_clusterings.{job.name}")
     points = prepared.preparation.coordinates(job.customers)
     fitted_points = points if prepared.is_fitted.all() else points[prepared.is_fitted]
