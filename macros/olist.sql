@@ -16,3 +16,14 @@
         )
     }}
 {% endmacro %}
+
+{# A query for the row of each order that comes first in an ordering. #}
+{% macro seg_first_of_order(relation, ordering) %}
+    select *
+    from
+        (
+            select *, row_number() over (partition by order_id order by {{ ordering }}) as place
+            from {{ relation }}
+        ) as ranked
+    where place = 1
+{% endmacro %}

@@ -2,52 +2,69 @@
 -- money, and every join is a left join, so no order is lost.
 -- depends_on: {{ ref("int_seg__olist_problems") }}
 with
+    -- row_hash covers the whole input row, so only exact duplicates are dropped.
+    orders as (
+        select distinct order_id, customer_id, order_status, order_purchase_timestamp, row_hash
+        from {{ ref("raw_seg__olist_orders") }}
+    ),
+
     payments as (
-        select order_id, sum(payment_value) as amount
-        from {{ ref("stg_seg__olist_payments") }}
-        group by order_id
+        select distinct order_id, payment_sequential, payment_type, payment_value, row_hash
+        from {{ ref("raw_seg__olist_payments") }}
     ),
 
-    ranked_payments as (
-        select
-            order_id,
-            payment_type,
-            row_number() over (
-                partition by order_id order by payment_value desc nulls last, payment_sequential
-            ) as place
-        from {{ ref("stg_seg__olist_payments") }}
+    points as (
+        select distinct geolocation_zip_code_prefix, geolocation_lat, geolocation_lng, row_hash
+        from {{ ref("raw_seg__olist_geolocation") }}
     ),
 
-    ranked_items as (
-        select
-            order_id,
-            product_id,
-            seller_id,
-            row_number() over (
-                partition by order_id order by price desc nulls last, order_item_id
-            ) as place
-        from {{ ref("stg_seg__olist_items") }}
+    customers as (
+        select distinct
+            customer_id, customer_unique_id, customer_zip_code_prefix, customer_city, customer_state
+        from {{ ref("raw_seg__olist_customers") }}
     ),
 
-    ranked_reviews as (
-        select
-            order_id,
-            review_score,
-            row_number() over (
-                partition by order_id order by review_creation_date desc nulls last, review_id
-            ) as place
-        from {{ ref("stg_seg__olist_reviews") }}
+    products as (
+        select distinct product_id, product_category_name from {{ ref("raw_seg__olist_products") }}
     ),
 
-    main_payments as (select * from ranked_payments where place = 1),
-    main_items as (select * from ranked_items where place = 1),
-    latest_reviews as (select * from ranked_reviews where place = 1),
+    sellers as (select distinct seller_id, seller_state from {{ ref("raw_seg__olist_sellers") }}),
+
+    categories as (
+        select distinct product_category_name, product_category_name_english
+        from {{ ref("raw_seg__olist_categories") }}
+    ),
+
+    totals as (select order_id, sum(payment_value) as amount from payments group by order_id),
+
+    main_payments as (
+        {{ seg_first_of_order("payments", "payment_value desc nulls last, payment_sequential") }}
+    ),
+
+    main_items as (
+        {{
+            seg_first_of_order(
+                ref("raw_seg__olist_items"), "price desc nulls last, order_item_id"
+            )
+        }}
+    ),
+
+    latest_reviews as (
+        {{
+            seg_first_of_order(
+                ref("raw_seg__olist_reviews"), "review_creation_date desc nulls last, review_id"
+            )
+        }}
+    ),
 
     -- The median, because some of a postal code's points lie on other continents.
     positions as (
-        select zip_code, median(geolocation_lat) as latitude, median(geolocation_lng) as longitude
-        from {{ ref("stg_seg__olist_geolocation") }}
-        group by zip_code
+        select
+            try_cast(geolocation_zip_code_prefix as int) as zip_code,
+            median(geolocation_lat) as latitude,
+            median(geolocation_lng) as longitude
+        from points
+        group by try_cast(geolocation_zip_code_prefix as int)
     )
 
 select
@@ -55,7 +72,7 @@ select
     orders.order_id,
     orders.order_purchase_timestamp as ordered_at,
     cast(
-        case when payments.order_id is null then 0 else payments.amount end as decimal(18, 4)
+        case when totals.order_id is null then 0 else totals.amount end as decimal(18, 4)
     ) as amount,
     orders.order_status as status,
     customers.customer_city,
@@ -67,18 +84,14 @@ select
     ) as product_category,
     sellers.seller_state,
     main_payments.payment_type,
-    latest_reviews.review_score
-from {{ ref("stg_seg__olist_orders") }} as orders
-left join
-    {{ ref("stg_seg__olist_customers") }} as customers on orders.customer_id = customers.customer_id
-left join payments on orders.order_id = payments.order_id
+    cast(latest_reviews.review_score as int) as review_score
+from orders
+left join customers on orders.customer_id = customers.customer_id
+left join totals on orders.order_id = totals.order_id
 left join main_payments on orders.order_id = main_payments.order_id
 left join main_items on orders.order_id = main_items.order_id
 left join latest_reviews on orders.order_id = latest_reviews.order_id
-left join positions on customers.zip_code = positions.zip_code
-left join
-    {{ ref("stg_seg__olist_products") }} as products on main_items.product_id = products.product_id
-left join {{ ref("stg_seg__olist_sellers") }} as sellers on main_items.seller_id = sellers.seller_id
-left join
-    {{ ref("stg_seg__olist_categories") }} as categories
-    on products.product_category_name = categories.product_category_name
+left join positions on try_cast(customers.customer_zip_code_prefix as int) = positions.zip_code
+left join products on main_items.product_id = products.product_id
+left join sellers on main_items.seller_id = sellers.seller_id
+left join categories on products.product_category_name = categories.product_category_name

@@ -9,7 +9,9 @@ select
     case when not {{ seg_is_among("order_id", missing_ids) }} then order_id end as order_id,
     ordered_at,
     amount,
-    lower(status) as status
+    lower(status) as status,
+    -- The Olist join gives one row for each order, and need not run again to show it.
+    {{ not is_olist }} as can_share_order_id
     {% for attribute in seg_attributes() %}
         , {{ attribute.name if is_olist else attribute.slot }} as {{ attribute.slot }}
     {% endfor %}

@@ -6,7 +6,7 @@ with
     repeated_ids as (
         select order_id
         from {{ ref("stg_seg__orders") }}
-        where order_id is not null
+        where can_share_order_id and order_id is not null
         group by order_id
         having count(*) > 1
     )
@@ -23,5 +23,5 @@ select
     min(nullif(amount, 0)) as smallest_amount,
     max(nullif(amount, 0)) as largest_amount
 from {{ ref("stg_seg__orders") }}
-where order_id in (select order_id from repeated_ids)
+where can_share_order_id and order_id in (select order_id from repeated_ids)
 group by order_id
