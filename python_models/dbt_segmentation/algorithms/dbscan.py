@@ -5,7 +5,13 @@ import numpy as np
 from dbt_segmentation.algorithms import density_grid
 from dbt_segmentation.algorithms.neighbours import SLACK, Index
 from dbt_segmentation.algorithms.partition import Labeller, Partition
-from dbt_segmentation.algorithms.rows import Distinct, blocks, distinct, squared_distances
+from dbt_segmentation.algorithms.rows import (
+    Distinct,
+    blocks,
+    distinct,
+    has_heavy_ties,
+    squared_distances,
+)
 from dbt_segmentation.algorithms.selection import depths_below_chord
 from dbt_segmentation.arrays import NOISE, Floats, Integers, Mask, Points
 
@@ -31,8 +37,10 @@ def fit(points: Points, eps: float | None, min_samples: int | None) -> Partition
     dimensions = points.shape[1]
     if min_samples is None:
         min_samples = max(2 * dimensions, _LEAST_MIN_SAMPLES)
-    rows = distinct(points)
     limit = _GRID_ROWS.get(dimensions) or int((_PAIR_WORK / (dimensions + 50)) ** 0.5)
+    # The grid does not mind a few repeats, and finding them takes half as long as the fit itself.
+    is_fine_as_is = len(points) <= _GRID_ROWS.get(dimensions, 0) and not has_heavy_ties(points)
+    rows = Distinct.of_each(points) if is_fine_as_is else distinct(points)
     is_sampled = len(rows.points) > limit
     fitted_min_samples, widening = min_samples, 1.0
     if is_sampled:

@@ -58,6 +58,15 @@ class Grid:
         """One point of each cell."""
         return self.points.take(self.order[self.starts], axis=0)
 
+    def boxes(self) -> tuple[Points, Points]:
+        """The lowest and the highest corner of each cell's points."""
+        lows, highs = np.empty((2, len(self.starts), self.points.shape[1]))
+        for axis, column in enumerate(self.points.T):
+            ordered = column[self.order]
+            lows[:, axis] = np.minimum.reduceat(ordered, self.starts)
+            highs[:, axis] = np.maximum.reduceat(ordered, self.starts)
+        return lows, highs
+
     def rows_in(self, cells: Integers, most: int | None = None) -> Integers:
         """The rows of these cells, cell after cell, and at most `most` of each."""
         lengths = self.lengths[cells] if most is None else np.minimum(self.lengths[cells], most)
@@ -142,10 +151,7 @@ def connect(grid: Grid) -> Integers:
     if not clusters.any():
         return clusters
 
-    ordered = grid.points.take(grid.order, axis=0)
-    lows = np.minimum.reduceat(ordered, grid.starts)
-    highs = np.maximum.reduceat(ordered, grid.starts)
-    for left, right in _open_pairs(lows, highs, clusters, grid.eps):
+    for left, right in _open_pairs(*grid.boxes(), clusters, grid.eps):
         is_apart = clusters[left] != clusters[right]
         left, right = left[is_apart], right[is_apart]
         is_link = squared_distances(leaders, left, leaders, right) <= grid.eps * grid.eps

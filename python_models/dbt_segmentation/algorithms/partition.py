@@ -14,7 +14,7 @@ class Partition:
 
     `labels` covers `points[:len(labels)]`, fewer than all when the fit took a sample. They run
     from 0 with none empty, or are NOISE. The anchors are the centroids for k-means, the distinct
-    fitted points for agglomerative clustering and the distinct core points for DBSCAN.
+    fitted points for agglomerative clustering and the core points for DBSCAN.
     """
 
     labels: Integers

@@ -24,6 +24,11 @@ class Distinct:
     counts: Integers
     inverse: Integers
 
+    @classmethod
+    def of_each(cls, points: Points) -> "Distinct":
+        """Every row standing for itself alone."""
+        return cls(points, np.ones(len(points), dtype=np.int64), np.arange(len(points)))
+
 
 def blocks(row_count: int, width: int, size: int = BLOCK_SIZE) -> Iterator[slice]:
     """Slices of rows that hold about `size` numbers each, at `width` numbers a row."""
@@ -80,11 +85,11 @@ def sort_by_key(keys: NDArray[np.uint64]) -> tuple[Integers, Integers]:
 
 def distinct(points: Points) -> Distinct:
     """Collapse equal rows by sorting their hashes, then checking each match. O(n log n)."""
-    row_numbers = np.arange(len(points))
     order, starts = sort_by_key(_hashes(points))
     if len(starts) == len(points):
-        return Distinct(points, np.ones(len(points), dtype=np.int64), row_numbers)
+        return Distinct.of_each(points)
 
+    row_numbers = np.arange(len(points))
     is_repeat = np.ones(len(points), dtype=np.bool_)
     is_repeat[starts] = False
     positions = np.flatnonzero(is_repeat)
@@ -103,6 +108,11 @@ def distinct(points: Points) -> Distinct:
     is_first = first == row_numbers
     inverse = (np.cumsum(is_first) - 1).take(first)
     return Distinct(points.compress(is_first, axis=0), np.bincount(inverse), inverse)
+
+
+def has_heavy_ties(points: Points) -> bool:
+    """Whether any row occurs some hundreds of times, judged from every 32nd row."""
+    return bool(distinct(points[::32]).counts.max() > 4)
 
 
 def _hashes(points: Points) -> NDArray[np.uint64]:

@@ -15,7 +15,7 @@ def check_against_scikit_learn(points, eps, min_samples):
     partition = dbscan.fit(points, eps, min_samples)
     expected = DBSCAN(eps, min_samples=min_samples, algorithm="kd_tree").fit(points)
     cores = expected.core_sample_indices_
-    assert sorted(map(tuple, partition.anchors)) == sorted(set(map(tuple, points[cores])))
+    assert set(map(tuple, partition.anchors)) == set(map(tuple, points[cores]))
     assert np.array_equal(partition.labels == -1, expected.labels_ == -1)
     assert is_same_partition(partition.labels[cores], expected.labels_[cores])
     assert set(partition.anchor_labels.tolist()) == set(range(expected.labels_.max() + 1))
