@@ -4,18 +4,23 @@ import argparse
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 
 import numpy as np
 
 from benchmarks import inputs, kernels
 from benchmarks.inputs import SHAPES, shop
-from benchmarks.runs import Run, build, contender, program, query
+from benchmarks.runs import Run, build, contender, medians, program, query
 
 MILLION = 1_000_000
 RETAIL = {"path": inputs.RETAIL, "columns": inputs.RETAIL_COLUMNS}
 NO_HISTORY = {"seg_history": {"count": 0}, "seg_backtest_days": 0}
 # One thread, so that the models' times add up. DuckDB still uses every core.
 SERIAL = ("--threads", "1")
+# From checked order rows to scored customers.
+SCORING = {"seg_rfm_customers"} | {
+    path.stem for path in (inputs.ROOT / "models" / "intermediate" / "rfm").glob("*.sql")
+}
 
 
 def show(work: str, who: str, run: Run, base: Run | None = None) -> None:
@@ -27,9 +32,13 @@ def show(work: str, who: str, run: Run, base: Run | None = None) -> None:
 def whole() -> None:
     """The default build of Olist against a script of the fastest peers."""
     olist = {"path": inputs.OLIST}
-    show("Olist", "first build", first := build(seg_olist=olist))
-    show("Olist", "next build", build(is_first=False, seg_olist=olist), first)
-    show("Olist", "peer script", contender("kernels", "peer_script", is_whole=True), first)
+    runs = medians(
+        partial(build, seg_olist=olist),
+        partial(build, is_first=False, seg_olist=olist),
+        partial(contender, "kernels", "peer_script", is_whole=True),
+    )
+    for who, run in zip(("first build", "next build", "peer script"), runs, strict=True):
+        show("Olist", who, run, runs[0])
 
 
 def algorithms() -> None:
@@ -43,7 +52,7 @@ def algorithms() -> None:
         ("olist", "silhouette", "our_silhouette", "exact_silhouette", "sampled_silhouette"),
     ]:
         values = np.load(path := inputs.points(points))
-        runs = [contender("kernels", name, path) for name in names]
+        runs = medians(*(partial(contender, "kernels", name, path) for name in names))
         for name, run in zip(names, runs, strict=True):
             verdict = getattr(kernels, f"judge_{judge}")(values, run.answer, runs[1].answer)
             show(f"{points}, {len(values):,} rows", name, replace(run, answer=verdict), runs[0])
@@ -59,10 +68,16 @@ def rfm() -> None:
     for shape in SHAPES:
         path = shop(shape, MILLION)
         work, orders = f"{shape}, 1M orders", {"path": path}
-        today = _models("seg_rfm_customers", seg_orders=orders, **NO_HISTORY)
-        show(work, "our RFM models", today)
-        for peer in ("with_notebook", "with_polars"):
-            show(work, peer, contender("rfm_peers", peer, path), today)
+        today, notebook, polars = medians(
+            partial(_models, "seg_rfm_customers", seg_orders=orders, **NO_HISTORY),
+            partial(contender, "rfm_peers", "with_notebook", path),
+            partial(contender, "rfm_peers", "with_polars", path),
+        )
+        scoring = sum(seconds for name, seconds in today.model_seconds.items() if name in SCORING)
+        show(work, "our models, from the file", today)
+        show(work, "of those, the scoring models", Run(scoring, today.megabytes), today)
+        show(work, "notebook", notebook, today)
+        show(work, "polars", polars, today)
         show(work, "our models with history", _models("seg_rfm_history", seg_orders=orders), today)
 
 
@@ -71,7 +86,9 @@ def _models(table: str, **settings: object) -> Run:
     run = build(*SERIAL, "--select", f"+{table}", is_first=True, **settings)
     ((rows,),) = query(f"select count(*) from {table}")
     seconds = sum(run.model_seconds.values())
-    return Run(seconds, run.megabytes, f"{rows:,} rows, {1e6 * seconds / rows:.1f} µs each")
+    return replace(
+        run, seconds=seconds, answer=f"{rows:,} rows, {1e6 * seconds / rows:.1f} µs each"
+    )
 
 
 def scale() -> None:

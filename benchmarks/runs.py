@@ -6,6 +6,7 @@ import pickle
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ import duckdb
 from benchmarks.inputs import ROOT, SCRATCH
 
 DATABASE = SCRATCH / "warehouse.duckdb"
+# Anything slower is timed once.
+_ONCE_SECONDS = 45
 _PROGRAMS = Path(sys.executable).parent
 # A child's peak starts from that of the process it was forked from, so a small one starts it.
 _LAUNCHER = (
@@ -77,6 +80,16 @@ def build(*flags: str, is_first: bool = True, **settings: Any) -> Run:
         if result["unique_id"].startswith("model.")
     }
     return Run(run.seconds, run.megabytes, f"models sum to {sum(models.values()):.1f} s", models)
+
+
+def medians(*contenders: Callable[[], Run]) -> list[Run]:
+    """Each one's median run of five, taken in turn so that a slow spell falls on all alike."""
+    runs = [[each()] for each in contenders]
+    for _ in range(4):
+        for each, own in zip(contenders, runs, strict=True):
+            if own[0].seconds < _ONCE_SECONDS:
+                own.append(each())
+    return [sorted(own, key=lambda run: run.seconds)[len(own) // 2] for own in runs]
 
 
 def query(sql: str) -> list[Any]:

@@ -31,10 +31,15 @@ def load_features(session: Any, settings_frame: Frame, inputs_frame: Frame) -> F
     selects = [select(engine.name(engine.frame(nothing)), {})]
     for clustering in [] if settings.is_empty_run else json.loads(inputs["clusterings"]):
         table, filled = _open(engine, settings, **clustering)
-        # The name goes in as data, so that it needs no quoting.
-        label = engine.name(engine.frame(pa.table({"clustering": [clustering["name"]]})))
-        selects.append(select(f"{table} cross join {label}", filled))
+        selects.append(
+            select(f"{table} cross join {name_table(engine, clustering['name'])}", filled)
+        )
     return engine.sql(" union all ".join(selects))
+
+
+def name_table(engine: Engine, clustering: str) -> str:
+    """A table whose one row holds the clustering's name, which as data needs no quoting."""
+    return engine.name(engine.frame(pa.table({"clustering": [clustering]})))
 
 
 def _open(

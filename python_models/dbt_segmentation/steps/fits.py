@@ -16,6 +16,7 @@ from dbt_segmentation.clustering.preparation import TooFewRowsError
 from dbt_segmentation.clustering.store import Fit
 from dbt_segmentation.engines import Engine, Frame, engine_for
 from dbt_segmentation.errors import InputError
+from dbt_segmentation.steps.features import name_table
 from dbt_segmentation.steps.settings import read_settings
 
 # A fit sees at most this many customers, and this many feature values: the customers with the
@@ -79,8 +80,8 @@ def update_fits(
     for name, values in (
         {} if settings.is_empty_run else settings.values["seg_clusterings"]
     ).items():
-        label = engine.name(engine.frame(pa.table({"clustering": [name]})))
-        source = _Rows(engine, f"{features} join {label} using (clustering)", name, values)
+        table = f"{features} join {name_table(engine, name)} using (clustering)"
+        source = _Rows(engine, table, name, values)
         count = source.count()
         _check_memory(source, count)
         own = [key for key in stored if key[0] == name]
