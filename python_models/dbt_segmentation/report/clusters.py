@@ -36,6 +36,8 @@ def clusters_section(cloud: Cloud) -> Section:
     introduction = (
         "Groups of similar customers, found in the data and named for what sets them apart."
     )
+    if any(result.evaluation.is_frozen for result in clustering.results):
+        introduction += " The model is frozen: it labels today's customers from an earlier fit."
     return Section(f"Clusters: {clustering.name}", introduction, blocks)
 
 

@@ -113,6 +113,12 @@ def test_sections_without_data_are_left_out(demo, page, tmp_path, emptied, gone,
     assert kept in text
 
 
+def test_a_frozen_model_is_called_so(demo, page, tmp_path):
+    frozen = report_of(demo, tmp_path, "update seg_cluster_evaluation set is_frozen = true")
+    assert "The model is frozen" in frozen
+    assert "The model is frozen" not in page
+
+
 def test_a_million_customers_make_the_file_no_larger(demo, page, tmp_path):
     script = "".join(
         f"""
