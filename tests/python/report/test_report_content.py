@@ -115,8 +115,8 @@ def test_sections_without_data_are_left_out(demo, page, tmp_path, emptied, gone,
 
 def test_a_frozen_model_is_called_so(demo, page, tmp_path):
     frozen = report_of(demo, tmp_path, "update seg_cluster_evaluation set is_frozen = true")
-    assert "The model is frozen" in frozen
-    assert "The model is frozen" not in page
+    assert "The model is frozen" in content(frozen)
+    assert "The model is frozen" not in content(page)
 
 
 def test_a_million_customers_make_the_file_no_larger(demo, page, tmp_path):
