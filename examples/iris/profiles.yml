@@ -3,5 +3,5 @@ iris:
   outputs:
     duckdb:
       type: duckdb
-      path: "{{ env_var('SEG_DATABASE', 'iris.duckdb') }}"
+      path: iris.duckdb
       threads: 2

@@ -3,5 +3,5 @@ personality:
   outputs:
     duckdb:
       type: duckdb
-      path: "{{ env_var('SEG_DATABASE', 'personality.duckdb') }}"
+      path: personality.duckdb
       threads: 2

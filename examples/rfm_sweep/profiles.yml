@@ -3,5 +3,5 @@ rfm_sweep:
   outputs:
     duckdb:
       type: duckdb
-      path: "{{ env_var('SEG_DATABASE', 'rfm_sweep.duckdb') }}"
+      path: rfm_sweep.duckdb
       threads: 2

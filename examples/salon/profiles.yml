@@ -3,5 +3,5 @@ salon:
   outputs:
     duckdb:
       type: duckdb
-      path: "{{ env_var('SEG_DATABASE', 'salon.duckdb') }}"
+      path: salon.duckdb
       threads: 2
