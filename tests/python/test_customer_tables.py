@@ -170,4 +170,5 @@ def test_a_table_too_large_for_the_memory_limit_is_refused_before_the_fit(wareho
         seg_clusterings={"a": {"table": "wide", "features": columns}},
         environment={"SEG_MEMORY_LIMIT": "390MB"},
     )
-    assert "100,000 customers on 100 columns needs a memory limit of 2GB" in output
+    assert "100,000 customers on 100 columns needs more memory" in output
+    assert "to 2GB" in output

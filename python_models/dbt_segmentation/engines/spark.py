@@ -33,7 +33,7 @@ class Spark:
         return float("inf")
 
     def exists(self, name: str) -> bool:
-        return self.session.catalog.tableExists(name)
+        return bool(self.session.catalog.tableExists(name))
 
     def sql(self, query: str) -> DataFrame:
         return self.session.sql(query)

@@ -21,6 +21,8 @@ _ISO = r"[1-9]\d{3}-\d\d-\d\d(?:[ T](?:[01]\d|2[0-3]):\d\d(?::\d\d(?:\.\d+)?)?)?
 # Counts: a spreadsheet's days (1954 to 2119), and Unix seconds or milliseconds (2001 to 2033).
 _SERIAL = r"[2-7]\d{4}(?:[.,]\d+)?"
 _UNIX = r"1\d{9}(?:\d{3}|\.\d+)?"
+# A zone that is understood has already been cut off with the clock.
+_WITH_ZONE_NAME = r".*\d:\d\d.* (?:[A-Z]{2,4}T|[A-Za-z]+/[A-Za-z_/]+)"
 
 _MICROSECONDS_IN_HOUR = 3_600_000_000
 # Nearly three centuries of days. A column with more different texts does not hold dates.
@@ -202,8 +204,14 @@ def _settle_days(field: Field, texts: list[str], day_text: str) -> Mapping[str, 
         is_unreadable = (
             f"{_look_up(day_text, dict.fromkeys(['', *readable], 1), 'integer')} is null"
         )
+        is_refused = f"{_is(field, Trait.WRITTEN)} and {is_unreadable}"
         field.refuse_any(
-            f"{_is(field, Trait.WRITTEN)} and {is_unreadable}",
+            f"{is_refused} and {full_match(day_text, _WITH_ZONE_NAME)}",
+            "with a time zone whose name is unknown or ambiguous",
+            "Export the times with offsets, such as -06:00, or without a zone.",
+        )
+        field.refuse_any(
+            is_refused,
             "that cannot be read as a date",
             f"Correct or empty such cells, or set {setting} to their format, such as %d/%m/%Y.",
         )

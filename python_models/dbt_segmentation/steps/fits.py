@@ -138,8 +138,8 @@ def _check_memory(source: _Rows, count: int) -> None:
     if (needed := count * width * _PROFILE_BYTES) > source.engine.memory_limit():
         raise InputError(
             f"seg_clusterings.{source.name}: profiling {count:,} customers on {width} columns "
-            f"needs a memory limit of {math.ceil(needed / 1e9) + 1}GB. Raise SEG_MEMORY_LIMIT, or "
-            "memory_limit in your own profile, or use fewer columns."
+            "needs more memory than DuckDB's limit. Set SEG_MEMORY_LIMIT, or memory_limit in your "
+            f"own profile, to {math.ceil(needed / 1e9) + 1}GB, or use fewer columns."
         )
 
 

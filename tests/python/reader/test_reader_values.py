@@ -187,7 +187,12 @@ def test_the_stated_date_format_settles_it(column, date_format, text, expected):
             "swapped day and month",
         ),
         (Kind.TIMESTAMP, ["2024-02-30", "soon", "2024-03", "7", "2024-03-01 25:00"], "5 values"),
-        (Kind.TIMESTAMP, ["2024-03-01 10:00 CST", "2024-03-01 13:00 AM"], "2 values"),
+        (Kind.TIMESTAMP, ["2024-03-01 13:00 AM", "2024-03-01 10:00 PST"], "1 value that cannot"),
+        (
+            Kind.TIMESTAMP,
+            ["2024-03-01 10:00 CST", "1 Mar 2024 1:00 PM AEDT", "2024-03-01 10:00 Asia/Tokyo"],
+            "3 values with a time zone.*offsets",
+        ),
     ],
 )
 def test_doubtful_values_are_refused(column, kind, texts, message):
