@@ -5,7 +5,7 @@ segmentation:
       type: duckdb
       path: "{{ env_var('SEG_DATABASE', 'segmentation.duckdb') }}"
       threads: 2
-      # Waits about half a minute for a reader or another build to let go of the file.
+      # Waits about a minute for a reader or another build to let go of the file.
       retries: {connect_attempts: 5}
       config_options:
         # BI drivers embed older DuckDB versions, which cannot open the newest file format.
