@@ -18,7 +18,7 @@
         {{
             exceptions.raise_compiler_error(
                 "No input is set, and the demo would overwrite a database built from real input."
-                ~ " Pass your --vars again, or point SEG_DATABASE at another file for the demo."
+                ~ " Pass your --vars again, or build the demo elsewhere, with another SEG_DATABASE."
             )
         }}
     {% endif %}

@@ -1,6 +1,10 @@
 """Spark against DuckDB, on made-up orders: one whole build, and the reader on its own."""
 
 import json
+import os
+import socket
+import subprocess
+import sys
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
@@ -16,7 +20,7 @@ from dbt_segmentation.engines import engine_for
 from dbt_segmentation.errors import InputError
 from dbt_segmentation.reader import Column, Kind, Source
 
-pytest.importorskip("pyspark", reason="the spark extra is not installed")
+pyspark = pytest.importorskip("pyspark", reason="the spark extra is not installed")
 
 AWKWARD = r"it's \n ${env:HOME} `100%`"
 ENVIRONMENT = {
@@ -132,6 +136,42 @@ def test_stored_fits_outlast_the_session_and_a_failed_full_refresh(on_spark, set
     assert "its model was fitted with scale true" in output
     assert len(before) == 6
     assert on_spark.stored_fits() == before
+
+
+def test_a_connect_server_must_answer_and_keep_its_catalog(warehouse):
+    def refusal():
+        environment = {"SEG_SPARK_MASTER": f"sc://127.0.0.1:{port}/;user_id=secret"}
+        return warehouse.refusal("--target", "spark", environment=environment)
+
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        port = reserved.getsockname()[1]
+        output = refusal()
+    assert f"No Spark Connect server answers at 127.0.0.1:{port}" in output
+    assert "secret" not in output
+
+    home = pyspark.__path__[0]
+    with subprocess.Popen(
+        [
+            f"{home}/bin/spark-submit",
+            "--class=org.apache.spark.sql.connect.service.SparkConnectServer",
+            "--master=local[1]",
+            "--conf=spark.ui.enabled=false",
+            "--conf=spark.connect.grpc.binding.address=127.0.0.1",
+            f"--conf=spark.connect.grpc.binding.port={port}",
+        ],
+        cwd=warehouse.folder,
+        env=os.environ
+        | ENVIRONMENT
+        | {"SPARK_HOME": home, "SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable},
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as server:
+        try:
+            assert any("Spark Connect server started" in line for line in server.stderr)
+            assert "catalogImplementation=hive" in refusal()
+        finally:
+            server.kill()
 
 
 @pytest.fixture(scope="module")

@@ -20,7 +20,8 @@ try:
     from dbt.adapters.spark import SparkAdapter
 except ModuleNotFoundError:
     raise _MissingExtraError(
-        "The Spark target needs the spark extra. Run: uv run --extra spark dbt build --target spark"
+        "The Spark target needs the spark extra. In a clone, run dbt with: uv run --extra spark. "
+        'In your own project, run: pip install "./dbt_packages/segmentation[spark]"'
     ) from None
 
 

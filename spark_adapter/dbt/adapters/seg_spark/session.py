@@ -39,6 +39,13 @@ _LOCAL_DRIVER = {
     "spark.driver.bindAddress": _LOOPBACK,
     "spark.sql.shuffle.partitions": "16",
 }
+# Spark's defaults. A change to any of them brings in another catalog.
+_FORGETFUL_CATALOG = {
+    "spark.sql.catalogImplementation": "in-memory",
+    "spark.sql.defaultCatalog": "spark_catalog",
+    "spark.sql.catalog.spark_catalog": "builtin",
+}
+_CONNECT_SECONDS = 10
 
 _lock = Lock()
 _sessions: dict[str, SparkSession] = {}
@@ -72,9 +79,11 @@ def session_for(credentials: SessionCredentials) -> SparkSession:
 def _start(credentials: SessionCredentials) -> SparkSession:
     # Rows travel as Arrow, so this warning, repeated for each model, does not concern us.
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+    warnings.filterwarnings("ignore", ".*escapedStringLiterals' has been deprecated")
     host = str(credentials.host)
     given = {key: value for key, value in credentials.server_side_parameters.items() if value}
     if host.startswith("sc://"):
+        _require_answer(host)
         # The server has its own catalog, and its own settings for all but SQL.
         builder = SparkSession.builder.remote(host)
         options = {key: value for key, value in given.items() if key.startswith("spark.sql.")}
@@ -86,7 +95,33 @@ def _start(credentials: SessionCredentials) -> SparkSession:
             os.environ["PYSPARK_PYTHON"] = sys.executable
             options |= _LOCAL_DRIVER
         options |= given
-    return builder.config(map={**options, **_REQUIRED}).getOrCreate()
+    session = builder.config(map={**options, **_REQUIRED}).getOrCreate()
+    _require_lasting_catalog(session)
+    return session
+
+
+def _require_answer(address: str) -> None:
+    """Spark Connect's client would otherwise retry in silence for minutes."""
+    import grpc
+    from pyspark.sql.connect.client import DefaultChannelBuilder
+
+    server = DefaultChannelBuilder(address)
+    try:
+        with server.toChannel() as channel:
+            grpc.channel_ready_future(channel).result(timeout=_CONNECT_SECONDS)
+    except grpc.FutureTimeoutError:
+        raise DbtRuntimeError(
+            f"No Spark Connect server answers at {server.endpoint}. Start it, or correct "
+            "SEG_SPARK_MASTER or your profile's host."
+        ) from None
+
+
+def _require_lasting_catalog(session: SparkSession) -> None:
+    if all(session.conf.get(key) == value for key, value in _FORGETFUL_CATALOG.items()):
+        raise DbtRuntimeError(
+            "This Spark keeps its catalog in memory, so a restart would lose the tables and the "
+            "stored models. Start it with --conf spark.sql.catalogImplementation=hive."
+        )
 
 
 def _catalog_in(path: str) -> dict[str, str]:
