@@ -54,6 +54,14 @@ def test_full_cells_join_through_their_closest_points(gap):
     assert check_against_scikit_learn(points, 1.0, 5).labels.max() == (gap > 1)
 
 
+@pytest.mark.parametrize("dimensions", [1, 3, 12])
+def test_a_row_that_repeats_heavily_is_one_anchor(dimensions):
+    random = np.random.default_rng(0)
+    points = np.vstack([np.zeros((500, dimensions)), random.normal(size=(2_000, dimensions))])
+    anchors = check_against_scikit_learn(random.permutation(points), 0.5, 5).anchors
+    assert len(anchors) == len(np.unique(anchors, axis=0))
+
+
 def test_a_border_point_joins_its_nearest_core():
     points = np.array([-0.9, -0.6, -0.3, 0, 0.95, 1.85, 2.2, 2.5, 2.8])[:, None]
     labels = dbscan.fit(points, 1.0, 4).labels
