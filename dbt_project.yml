@@ -3,7 +3,6 @@ version: "0.1.1"
 require-dbt-version: [">=1.11.0", "<2.0.0"]
 profile: segmentation
 
-model-paths: [models, python_models]
 clean-targets: [target, dbt_packages]
 
 flags:
@@ -12,17 +11,18 @@ flags:
 models:
   segmentation:
     +materialized: table
-    +schema: seg_internal
     +tags: [segmentation]
-    staging:
-      +materialized: view
-    marts:
-      +schema: null
-      +persist_docs: {relation: true, columns: true}
-      rfm:
-        +tags: [seg_rfm]
-      clusters:
-        +tags: [seg_clusters]
+    +persist_docs: {relation: true, columns: true}
+    inputs: &feature
+      intermediate: &internal
+        +schema: seg_internal
+        +persist_docs: {relation: false, columns: false}
+        +docs: {show: false}
+    rfm: *feature
+    publish: *feature
+    clusters:
+      +enabled: "{{ target.type != 'postgres' }}"
+      intermediate: *internal
 
 seeds:
   segmentation:

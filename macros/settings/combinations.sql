@@ -34,42 +34,6 @@
     {% endfor %}
 {% endmacro %}
 
-{% macro seg_check_clustering(name, clustering) %}
-    {{ seg_check_one_of(name, clustering, ["path", "model", "table"], is_required=false) }}
-    {% for key in ["features", "algorithms"] if not clustering[key] %}
-        {{ seg_refuse(name ~ "." ~ key, "not be empty", clustering[key]) }}
-    {% endfor %}
-    {% for column in clustering.describe if column in clustering.features %}
-        {{
-            seg_refuse(
-                name ~ ".describe",
-                "not repeat a feature, since features are described too",
-                column,
-            )
-        }}
-    {% endfor %}
-    {% for column in clustering.log if clustering.log != "auto" and column not in clustering.features %}
-        {{
-            seg_refuse(
-                name ~ ".log", "list features (" ~ clustering.features | join(", ") ~ ")", column
-            )
-        }}
-    {% endfor %}
-
-    {% set tree = clustering.algorithms.get("agglomerative") %}
-    {% if tree %}
-        {{
-            seg_check_one_of(
-                name ~ ".algorithms.agglomerative",
-                tree,
-                ["k", "distance_threshold"],
-                is_required=false,
-            )
-        }}
-        {% do tree.update(k=tree.k or (none if tree.distance_threshold else "auto")) %}
-    {% endif %}
-{% endmacro %}
-
 {# Rules that span several settings. #}
 {% macro seg_check_together(settings, known_names) %}
     {% for name in invocation_args_dict.get("vars") or {} if (name | string).startswith("seg_") and name not in known_names %}

@@ -1,15 +1,7 @@
 {# Every setting, with its default and its rule. seg_checked() explains the kinds of rule. #}
 {% macro seg_setting_rules() %}
     {% set text = {"kind": "text"} %}
-    {% set source = {
-        "path": text,
-        "model": text,
-        "table": text,
-        "encoding": text,
-        "date_format": text,
-        "decimal_separator": {"words": [".", ","]},
-        "sheet": text,
-    } %}
+    {% set source = seg_source_keys() %}
     {% set order_columns = {
         "customer_id": text,
         "order_date": text,
@@ -31,49 +23,6 @@
         "every": {"words": ["month", "week"], "default": "month"},
         "count": {"kind": "whole", "range": [0, 520], "default": 12},
     } %}
-    {% set k = {"kind": "whole", "range": [2, 200], "words": ["auto"]} %}
-    {% set kmeans = {
-        "k": dict(k, default="auto"),
-        "k_range": {"kind": "span", "range": k.range, "default": [2, 12]},
-    } %}
-    {% set agglomerative = {
-        "k": dict(k, words=["auto", "gap"]),
-        "linkage": {
-            "words": ["ward", "centroid", "median", "single", "average", "complete"],
-            "default": "ward",
-        },
-        "distance_threshold": {"kind": "positive"},
-    } %}
-    {% set dbscan = {
-        "eps": {"kind": "positive", "words": ["auto"], "default": "auto"},
-        "min_samples": {
-            "kind": "whole",
-            "range": [1, 10000],
-            "words": ["auto"],
-            "default": "auto",
-        },
-    } %}
-    {% set algorithms = {
-        "kmeans": {"kind": "keys", "keys": kmeans},
-        "agglomerative": {"kind": "keys", "keys": agglomerative},
-        "dbscan": {"kind": "keys", "keys": dbscan},
-    } %}
-    {% set clustering = dict(
-        source,
-        id={"kind": "text", "default": "customer_id"},
-        features={"kind": "names", "default": ["recency_days", "frequency", "monetary"]},
-        describe={"kind": "names", "default": []},
-        log={"kind": "names", "words": ["auto"], "default": "auto"},
-        scale={"kind": "flag", "default": true},
-        pca={"kind": "whole", "range": [1, 200]},
-        exclude_outliers={"kind": "flag", "default": true},
-        refit={"kind": "flag", "default": true},
-        algorithms={
-            "kind": "entries",
-            "keys": algorithms,
-            "default": dict.fromkeys(algorithms),
-        },
-    ) %}
     {{
         return(
             {
@@ -116,12 +65,22 @@
                 "seg_backtest_days": {"kind": "whole", "range": [0, 3650], "default": 90},
                 "seg_export_path": text,
                 "seg_demo_customers": {"kind": "whole", "range": [1, 20000000], "default": 5000},
-                "seg_clusterings": {
-                    "kind": "entries",
-                    "each": {"kind": "keys", "keys": clustering, "also": seg_check_clustering},
-                    "default": {"rfm": {}},
-                },
+                "seg_clusterings": seg_clusterings_rule(),
             }
         )
     }}
+{% endmacro %}
+
+{% macro seg_source_keys() %}
+    {% set text = {"kind": "text"} %}
+    {% set source = {
+        "path": text,
+        "model": text,
+        "table": text,
+        "encoding": text,
+        "date_format": text,
+        "decimal_separator": {"words": [".", ","]},
+        "sheet": text,
+    } %}
+    {{ return(source) }}
 {% endmacro %}

@@ -25,7 +25,7 @@ def test_it_says_that_it_is_made_up_and_warns_of_nothing(demo):
 
 
 def test_every_public_model_is_a_described_table_that_the_export_knows(demo):
-    models = {path.stem for path in (PROJECT / "models" / "marts").rglob("*.sql")}
+    models = {path.stem for path in (PROJECT / "models").glob("*/seg_*.sql")}
     assert set(demo.frame("from duckdb_tables() where schema_name = 'main'").table_name) == models
     assert set(demo.frame("from main_seg_internal.int_seg__export_plan").table_name) == models
     assert not demo.rows(

@@ -26,7 +26,9 @@ def nodes_run(warehouse):
 
 
 def public_tables(folder):
-    return {path.stem for path in (PROJECT / "models" / "marts" / folder).rglob("*.sql")}
+    """The public tables with the tag seg_<folder>, or all of them for a dot."""
+    pages = (PROJECT / "models").glob("*/seg_*.yml")
+    return {page.stem for page in pages if folder == "." or f"[seg_{folder}]" in page.read_text()}
 
 
 def tables_in_main(warehouse):

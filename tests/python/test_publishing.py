@@ -10,7 +10,7 @@ from dbt_segmentation.engines.duckdb import DuckDB
 from dbt_segmentation.errors import InputError
 from dbt_segmentation.steps.export import publish
 
-TABLES = {path.stem for path in (PROJECT / "models" / "marts").rglob("*.sql")}
+TABLES = {path.stem for path in (PROJECT / "models").glob("*/seg_*.sql")}
 
 
 def contents(folder):

@@ -1,0 +1,51 @@
+models:
+  - name: seg_rfm_history
+    description: One row for each date and customer. Each date is scored only from the orders up to it.
+    config:
+      tags: [seg_rfm]
+      contract: {enforced: true}
+    data_tests:
+      - segmentation.seg_has_grain:
+          name: seg_rfm_history_has_its_grain
+          arguments:
+            columns: [as_of_date, customer_id]
+    columns:
+      - name: customer_id
+        data_type: string
+        description: The customer's id, as trimmed text.
+      - name: as_of_date
+        data_type: date
+        description: The date on which the customer is scored.
+      - name: first_order_date
+        data_type: date
+        description: The first purchase that counts.
+      - name: last_order_date
+        data_type: date
+        description: The latest purchase that counts.
+      - name: recency_days
+        data_type: int
+        description: Calendar days from the latest purchase to the as-of date.
+      - name: frequency
+        data_type: bigint
+        description: Distinct orders among the purchases. Purchases without an order id count once a day.
+      - name: monetary
+        data_type: decimal(18,4)
+        description: Purchases less refunds.
+      - name: recency_score
+        data_type: int
+        description: From 1, the longest away, to the top score for the most recent.
+      - name: frequency_score
+        data_type: int
+        description: From 1, the fewest orders, to the top score for the most.
+      - name: monetary_score
+        data_type: int
+        description: From 1, the lowest spend, to the top score for the highest.
+      - name: rfm_score
+        data_type: string
+        description: The three scores as text, such as 545.
+      - name: segment
+        data_type: string
+        description: The segment that the map gives this rfm_score.
+      - name: is_outlier
+        data_type: boolean
+        description: Whether recency or monetary lies far beyond the 5th or 95th percentile. Outliers are scored like everyone else.
