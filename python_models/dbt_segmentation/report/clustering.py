@@ -10,8 +10,6 @@ from dbt_segmentation.report.page import Key
 from dbt_segmentation.report.scales import Scale
 from dbt_segmentation.report.warehouse import Row, Warehouse
 
-# K-means leads because its clusters are the steadiest.
-_ALGORITHMS = {"kmeans": "K-means", "agglomerative": "Agglomerative", "dbscan": "DBSCAN"}
 _NOISE_ID = -1
 _FEW_CLUSTERS = 6
 _TINY_SHARE = 0.005
@@ -48,10 +46,6 @@ class Result:
     @property
     def algorithm(self) -> str:
         return str(self.evaluation.algorithm)
-
-    @property
-    def title(self) -> str:
-        return _ALGORITHMS[self.algorithm]
 
     @property
     def legend(self) -> list[Key]:
@@ -99,10 +93,6 @@ class Clustering:
         return Scale(feature.title, feature.min, feature.max, is_log, is_whole)
 
 
-def algorithm_title(algorithm: str) -> str:
-    return _ALGORITHMS[algorithm]
-
-
 def read_clusterings(warehouse: Warehouse) -> list[Clustering]:
     names = warehouse.rows(
         "select distinct clustering from seg_cluster_evaluation order by clustering <> 'rfm', 1"
@@ -119,8 +109,13 @@ def _read_clustering(warehouse: Warehouse, name: str) -> Clustering:
     for row in features:
         row.title = _RFM_TITLES.get(row.feature, row.feature) if is_rfm else row.feature
 
-    evaluations = _table(warehouse, "seg_cluster_evaluation", name, "algorithm")
-    evaluations.sort(key=lambda row: list(_ALGORITHMS).index(row.algorithm))
+    # As the settings list them. Otherwise k-means leads, because its clusters are the steadiest.
+    settings = (warehouse.settings["seg_clusterings"] or {}).get(name) or {}
+    listed = {method: place for place, method in enumerate(settings.get("algorithms") or ())}
+    evaluations = _table(
+        warehouse, "seg_cluster_evaluation", name, "algorithm <> 'kmeans', algorithm"
+    )
+    evaluations.sort(key=lambda row: listed.get(row.algorithm, len(listed)))
     results = [_read_result(warehouse, row, features, private_values) for row in evaluations]
     return Clustering(
         name,

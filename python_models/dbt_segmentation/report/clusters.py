@@ -7,13 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dbt_segmentation.report import charts, privacy, style, text
-from dbt_segmentation.report.clustering import (
-    Clustering,
-    Group,
-    Result,
-    algorithm_title,
-    cluster_label,
-)
+from dbt_segmentation.report.clustering import Clustering, Group, Result, cluster_label
 from dbt_segmentation.report.page import Block, Chart, Figure, Fold, Key, Notice, Section, Table
 from dbt_segmentation.report.scatters import Cloud, scatter_charts
 from dbt_segmentation.report.warehouse import Row
@@ -30,7 +24,7 @@ def clusters_section(cloud: Cloud) -> Section:
         for place, result in enumerate(clustering.results)
     ]
     blocks += [
-        Notice(f"{algorithm_title(row.algorithm)} found no clusters.", row.note or "")
+        Notice(f"The method {row.algorithm} found no clusters.", row.note or "")
         for row in clustering.failures
     ]
     introduction = (
@@ -62,7 +56,7 @@ def _result(cloud: Cloud, result: Result, is_open: bool) -> Fold:
     )
     if evaluation.noise_share:
         summary += f", with {text.percent(evaluation.noise_share)} of customers in none (noise)"
-    return Fold(result.title, summary, blocks, is_open)
+    return Fold(f"Method: {result.algorithm}", summary, blocks, is_open)
 
 
 def _sizes(result: Result) -> list[Chart]:

@@ -42,7 +42,7 @@ def _comparison(results: Sequence[Result]) -> Table:
         ]
         rows.append(
             {
-                "Algorithm": result.title,
+                "Algorithm": result.algorithm,
                 "Clusters": text.number(row.cluster_count),
                 "Noise": text.percent(row.noise_share),
                 "Silhouette": text.fixed(row.silhouette),
@@ -95,7 +95,8 @@ def _selection(clustering: Clustering) -> list[Chart]:
 
 def _dendrogram(clustering: Clustering) -> Chart | None:
     merges = {row.merge_id: row for row in clustering.table("seg_dendrogram", "merge_id")}
-    result = next((each for each in clustering.results if each.algorithm == "agglomerative"), None)
+    trees = (each for each in clustering.results if '"linkage"' in each.evaluation.parameters)
+    result = next(trees, None)
     if not merges or not result:
         return None
     colours = {id_: group.key.colour for group in result.groups for id_ in group.ids}
@@ -131,7 +132,7 @@ def _dendrogram(clustering: Clustering) -> Chart | None:
     if cut := json.loads(result.evaluation.parameters).get("cut_height"):
         line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": cut, "y1": cut}
         layout["shapes"] = [line | {"line": {"color": style.INK, "width": 1, "dash": "dot"}}]
-    caption = "The top of the agglomerative tree. The dotted line cuts it into clusters."
+    caption = "The top of the tree of merges. The dotted line cuts it into clusters."
     return Chart("Dendrogram", caption, {"": Figure(traces, layout, 300, legend=result.legend)})
 
 

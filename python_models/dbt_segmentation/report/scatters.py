@@ -215,7 +215,7 @@ def pair_plot(cloud: Cloud) -> Chart | None:
         return None
     clustering = cloud.clustering
     colourings = {
-        f"By {result.title} cluster": (cloud.add_groups(result), result.legend)
+        f"By {result.algorithm} cluster": (cloud.add_groups(result), result.legend)
         for result in clustering.results
     }
     described = [row for row in clustering.features if not row.is_feature]

@@ -1,5 +1,6 @@
 """Open a built warehouse read-only, and read its public tables."""
 
+import json
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,6 +30,10 @@ class Warehouse:
     @property
     def build(self) -> Row:
         return self.rows("select * from seg_build")[0]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return dict(json.loads(self.build.settings))
 
 
 @contextmanager

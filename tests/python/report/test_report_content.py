@@ -1,3 +1,4 @@
+import json
 import re
 
 import numpy as np
@@ -111,6 +112,28 @@ def test_sections_without_data_are_left_out(demo, page, tmp_path, emptied, gone,
     assert gone in content(page)
     assert gone not in text
     assert kept in text
+
+
+@pytest.mark.parametrize(
+    ("listed", "order"),
+    [
+        (None, ["kmeans", "agglomerative", "brand_new"]),
+        ({"brand_new": None, "kmeans": {}}, ["brand_new", "kmeans", "agglomerative"]),
+    ],
+)
+def test_methods_come_from_the_tables_in_the_settings_order(demo, tmp_path, listed, order):
+    tables = demo.rows(
+        "select table_name from duckdb_columns() "
+        "where column_name = 'algorithm' and schema_name = 'main'"
+    )
+    script = "".join(
+        f"update {table} set algorithm = 'brand_new' where algorithm = 'dbscan';"
+        for (table,) in tables
+    )
+    settings = json.loads(demo.value("select settings from seg_build"))
+    settings["seg_clusterings"]["rfm"]["algorithms"] = listed
+    script += f"update seg_build set settings = '{json.dumps(settings)}'"
+    assert re.findall(r"Method: (\w+)", content(report_of(demo, tmp_path, script))) == order
 
 
 def test_a_frozen_model_is_called_so(demo, page, tmp_path):
