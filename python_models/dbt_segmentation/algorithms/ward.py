@@ -41,7 +41,7 @@ def link(points: Points, counts: Integers) -> Dendrogram | None:
     """
     leaf_count = len(points)
     # With neighbours near each other in memory, the searches stay in cache.
-    nodes: Integers = build_tree(points).indices
+    nodes: Integers = build_tree(points).indices.copy()
     clusters = _Clusters(
         points[nodes],
         counts[nodes].astype(np.float64),
