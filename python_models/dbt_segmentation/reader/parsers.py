@@ -33,8 +33,8 @@ PARSERS = {
     Kind.NUMBER: numbers.NUMBER,
     Kind.MONEY: numbers.MONEY,
     Kind.TIMESTAMP: timestamps.TIMESTAMP,
-    Kind.AUTO: numbers.FEATURE,
-    Kind.ANY: numbers.QUANTITY_OR_TEXT,
+    Kind.FEATURE: numbers.FEATURE,
+    Kind.NUMBER_OR_TEXT: numbers.QUANTITY_OR_TEXT,
 }
 
 

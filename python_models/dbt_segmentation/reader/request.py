@@ -17,8 +17,8 @@ class Kind(StrEnum):
     NUMBER = "number"  # DOUBLE
     MONEY = "money"  # DECIMAL(18, 4), in one currency
     TIMESTAMP = "timestamp"  # naive, in the source's time zone
-    AUTO = "auto"  # DOUBLE if the values are quantities, else text; dates are refused
-    ANY = "any"  # the same, with dates as text
+    FEATURE = "feature"  # DOUBLE if the values are quantities, else text; dates are refused
+    NUMBER_OR_TEXT = "number_or_text"  # the same, with dates as text
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def _open(
     wanted = [Column("customer_id", values["id"], Kind.ID, setting=f"{setting}.id")]
     for position, column in enumerate(columns, start=1):
         is_feature = column in values["features"]
-        key, kind = ("features", Kind.AUTO) if is_feature else ("describe", Kind.ANY)
+        key, kind = ("features", Kind.FEATURE) if is_feature else ("describe", Kind.NUMBER_OR_TEXT)
         wanted.append(Column(f"value_{position}", column, kind, setting=f"{setting}.{key}"))
     frame = engine.read(settings.source(setting, values, relation_name), wanted)
     types = engine.collect(frame.limit(0)).schema.types[1:]

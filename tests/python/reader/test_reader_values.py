@@ -74,11 +74,17 @@ def test_the_stated_decimal_mark_settles_it(column):
 
 
 def test_features_are_numbers_or_text(column):
-    assert column(Kind.AUTO, ["1,5", "NA", "12,5 %", "TRUE", "false"]) == [1.5, None, 0.125, 1, 0]
-    assert column(Kind.AUTO, ["PhD", "NA", "SKU100", "2"]) == ["PhD", "NA", "SKU100", "2"]
-    assert column(Kind.AUTO, ["", "NA"]) == [None, None]
-    assert column(Kind.AUTO, ["02134", "10001"]) == ["02134", "10001"]
-    assert column(Kind.ANY, ["2024-03-01"]) == ["2024-03-01"]
+    assert column(Kind.FEATURE, ["1,5", "NA", "12,5 %", "TRUE", "false"]) == [
+        1.5,
+        None,
+        0.125,
+        1,
+        0,
+    ]
+    assert column(Kind.FEATURE, ["PhD", "NA", "SKU100", "2"]) == ["PhD", "NA", "SKU100", "2"]
+    assert column(Kind.FEATURE, ["", "NA"]) == [None, None]
+    assert column(Kind.FEATURE, ["02134", "10001"]) == ["02134", "10001"]
+    assert column(Kind.NUMBER_OR_TEXT, ["2024-03-01"]) == ["2024-03-01"]
 
 
 def test_ids(column):
@@ -174,8 +180,8 @@ def test_the_stated_date_format_settles_it(column, date_format, text, expected):
         (Kind.MONEY, ["1", "1,23,4", "--5", "(-5)", "1 2", "5%", "true", "inf", "1_0"], "8 values"),
         (Kind.MONEY, ["100000000000000"], "too large"),
         (Kind.NUMBER, ["1e999"], "too large"),
-        (Kind.AUTO, ["1", "2", "3", "many"], '1 value.*"many"'),
-        (Kind.AUTO, ["2024-03-01"], "days in a model"),
+        (Kind.FEATURE, ["1", "2", "3", "many"], '1 value.*"many"'),
+        (Kind.FEATURE, ["2024-03-01"], "days in a model"),
         (Kind.ID, ["1", "1.23457E+11"], '"1.23457E.11"'),
         (Kind.ID, ["1,23457E+11", "#N/A"], "2 values"),
         (Kind.TIMESTAMP, ["03/04/2024", "05/06/2024"], '"03/04/2024".*seg_orders.date_format'),
@@ -227,8 +233,8 @@ def test_wrong_options_are_refused(column, options, message):
         (Kind.TEXT, "1.5::double", "1.5"),
         (Kind.NUMBER, "true", 1),
         (Kind.NUMBER, "'nan'::float", None),
-        (Kind.AUTO, "1.234", 1.234),
-        (Kind.AUTO, "null", None),
+        (Kind.FEATURE, "1.234", 1.234),
+        (Kind.FEATURE, "null", None),
         (Kind.MONEY, "1234.56::float", Decimal("1234.56")),
         (Kind.MONEY, "'1.234,5'", Decimal("1234.5")),
         (Kind.TIMESTAMP, "timestamptz '2024-03-01 01:30:00+00'", datetime(2024, 2, 29, 22, 30)),
@@ -249,7 +255,7 @@ def test_typed_columns(typed, kind, sql, expected):
         (Kind.NUMBER, "'inf'::double", "infinite"),
         (Kind.MONEY, "1e14::double", "too large"),
         (Kind.MONEY, "date '2024-03-01'", "as money"),
-        (Kind.AUTO, "date '2024-03-01'", "days in a model"),
+        (Kind.FEATURE, "date '2024-03-01'", "days in a model"),
         (Kind.TIMESTAMP, "'infinity'::date", "infinity"),
     ],
 )

@@ -65,9 +65,9 @@ def parse(column: Field | None, kind: Kind) -> Parsed:
     sql_type = {Kind.NUMBER: "double", Kind.MONEY: MONEY_TYPE, Kind.TIMESTAMP: "timestamp_ntz"}
     if column is None:
         return Parsed(f"cast(null as {sql_type.get(kind, 'string')})")
-    if kind is Kind.AUTO and column.type in TEMPORAL_TYPES:
+    if kind is Kind.FEATURE and column.type in TEMPORAL_TYPES:
         raise column.error(*DATE_AS_FEATURE)
-    if kind in (Kind.AUTO, Kind.ANY):
+    if kind in (Kind.FEATURE, Kind.NUMBER_OR_TEXT):
         kind = Kind.NUMBER if _holds_numbers(column) else Kind.TEXT
     if kind is Kind.TEXT:
         return Parsed(column.text)
