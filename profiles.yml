@@ -12,6 +12,15 @@ segmentation:
         storage_compatibility_version: v1.0.0
         # Past this, DuckDB spills to disk. Its own default is most of the machine's memory.
         memory_limit: "{{ env_var('SEG_MEMORY_LIMIT', '2GB') }}"
+    postgres:
+      type: postgres
+      host: "{{ env_var('PGHOST', 'localhost') }}"
+      port: "{{ env_var('PGPORT', '5432') | int }}"
+      user: "{{ env_var('PGUSER', 'postgres') }}"
+      password: "{{ env_var('PGPASSWORD', '') }}"
+      dbname: "{{ env_var('PGDATABASE', 'postgres') }}"
+      schema: main
+      threads: 4
     spark:
       type: seg_spark
       # A master URL, or a Spark Connect address (sc://...).
