@@ -18,6 +18,12 @@ class Engine(Protocol):
 
     def read(self, source: Source, columns: Sequence[Column], profile: bool = False) -> Frame: ...
 
+    def read_table(self, source: Source, columns: Sequence[Column]) -> Frame:
+        """All of a source's columns, then seg_file and seg_skipped_rows.
+
+        DuckDB types those in `columns`. Spark opens only Parquet, and types nothing.
+        """
+
     def read_orders(
         self, source: Source, mapping: Mapping[str, str], attributes: Sequence[str]
     ) -> Frame: ...

@@ -27,6 +27,9 @@ class DuckDB:
     ) -> DuckDBPyRelation:
         return reader.read(self.session, source, columns, profile=profile)
 
+    def read_table(self, source: Source, columns: Sequence[Column]) -> DuckDBPyRelation:
+        return reader.read_table(self.session, source, columns)
+
     def read_orders(
         self, source: Source, mapping: Mapping[str, str], attributes: Sequence[str]
     ) -> DuckDBPyRelation:

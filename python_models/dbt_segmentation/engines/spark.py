@@ -12,6 +12,8 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from dbt_segmentation.reader import Column, Source, spark
+from dbt_segmentation.reader.names import distinct
+from dbt_segmentation.reader.spark.sources import _open_files
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,15 @@ class Spark:
 
     def read(self, source: Source, columns: Sequence[Column], profile: bool = False) -> DataFrame:
         return spark.read(self.session, source, columns, profile)
+
+    def read_table(self, source: Source, columns: Sequence[Column]) -> DataFrame:
+        frame, has_parts = _open_files(self.session, source)
+        added = {
+            "seg_file": "input_file_name()" if has_parts else "cast(null as string)",
+            "seg_skipped_rows": "0",
+        }
+        names = distinct([*added, *(name.strip() for name in frame.columns)])[len(added) :]
+        return frame.toDF(*names).selectExpr("*", *(f"{sql} as {to}" for to, sql in added.items()))
 
     def read_orders(
         self, source: Source, mapping: Mapping[str, str], attributes: Sequence[str]

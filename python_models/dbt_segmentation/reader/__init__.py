@@ -4,9 +4,18 @@
 apply them on DuckDB: `sources` opens a source as a `table`, and `parsers` type its columns.
 """
 
-from dbt_segmentation.reader.columns import read, read_file
+from dbt_segmentation.reader.columns import read, read_file, read_table
 from dbt_segmentation.reader.orders import read_orders
 from dbt_segmentation.reader.request import Column, Kind, Source
 from dbt_segmentation.reader.sources import table_exists
 
-__all__ = ["Column", "Kind", "Source", "read", "read_file", "read_orders", "table_exists"]
+__all__ = [
+    "Column",
+    "Kind",
+    "Source",
+    "read",
+    "read_file",
+    "read_orders",
+    "read_table",
+    "table_exists",
+]

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import TYPE_CHECKING
 
+from dbt_segmentation.reader.names import applicable, distinct
 from dbt_segmentation.reader.numbers import NUMBER_IF_PLAIN
-from dbt_segmentation.reader.parsers import PARSERS, parse
+from dbt_segmentation.reader.parsers import AS_IS, PARSERS, parse
 from dbt_segmentation.reader.request import Column, Kind, Source
 from dbt_segmentation.reader.sources import select
+from dbt_segmentation.reader.sql import literal
 from dbt_segmentation.reader.table import Table
 
 if TYPE_CHECKING:
@@ -31,6 +33,32 @@ def read(
         values = parse(table, [(table.field(column), PARSERS[column.kind]) for column in columns])
         outputs = {column.name: value for column, value in zip(columns, values, strict=True)}
         return outputs | table.profile_sql() if profile else outputs
+
+    return select(session, source, columns, plan)
+
+
+def read_table(
+    session: "DuckDBPyConnection", source: Source, columns: Sequence[Column]
+) -> "DuckDBPyRelation":
+    """All of a source's columns under their own names, with those asked for typed.
+
+    Two more follow: `seg_file`, the row's file where a glob found several, and `seg_skipped_rows`,
+    the number of totals, notes and repeated headers left out. A column that is asked for twice
+    takes the first kind other than text.
+    """
+
+    def plan(table: Table) -> dict[str, str]:
+        wanted = sorted(applicable(columns, table.names), key=lambda each: each.kind is Kind.TEXT)
+        found = [(field, column) for column in wanted if (field := table.field(column))]
+        parsers = {field.position: PARSERS[column.kind] for field, column in reversed(found)}
+        values = parse(table, [(at, parsers.get(at.position, AS_IS)) for at in table.fields()])
+        files = ", ".join(literal(part.label) for part in table.parts)
+        added = {
+            "seg_file": f"[{files}][part_number + 1]" if table.parts[1:] else "null::varchar",
+            "seg_skipped_rows": str(sum(part.skipped_count for part in table.parts)),
+        }
+        names = distinct([*added, *table.names])[len(added) :]
+        return dict(zip(names, values, strict=True)) | added
 
     return select(session, source, columns, plan)
 
@@ -75,18 +103,6 @@ def read_file(
         for position, column in named.items():
             names[position], parsers[position] = column.name, PARSERS[column.kind]
         values = parse(table, list(zip(fields, parsers, strict=True)))
-        return dict(zip(_distinct(names), values, strict=True))
+        return dict(zip(distinct(names), values, strict=True))
 
     return select(session, source, columns, plan)
-
-
-def _distinct(names: Sequence[str]) -> list[str]:
-    """Numbers the repeats of a name, since SQL would take them for one column."""
-    taken: dict[str, str] = {}
-    for name in names:
-        candidate, number = name, 1
-        while candidate.lower() in taken:
-            number += 1
-            candidate = f"{name}_{number}"
-        taken[candidate.lower()] = candidate
-    return list(taken.values())

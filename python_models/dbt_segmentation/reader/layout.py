@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from dbt_segmentation.reader.names import name_key
+from dbt_segmentation.reader.names import applicable, name_key
 from dbt_segmentation.reader.request import Column, Kind
 from dbt_segmentation.reader.sql import PADDING, full_match
 
@@ -57,10 +57,9 @@ def find_header(head: Sequence[Row], columns: Sequence[Column]) -> Header | None
     rows = {position: row for position, row in enumerate(head) if _filled(row)}
     if not rows:
         return None
-    wanted = {name_key(column.source) for column in columns if column.required}
-    missing = {position: len(wanted - set(map(name_key, row))) for position, row in rows.items()}
+    missing = {position: _missing_count(row, columns) for position, row in rows.items()}
     position = min(rows, key=missing.__getitem__)
-    if missing[position] == len(wanted):
+    if missing[position] == _missing_count([], columns):
         counts = Counter(len(_filled(row)) for row in rows.values())
         usual = max(counts, key=lambda count: counts[count] * count)
         position = next(at for at, row in rows.items() if _could_head(row, usual))
@@ -120,6 +119,11 @@ def might_not_be_data_sql(cells: Sequence[str], header: Header) -> str:
         f"case when {full_match(first, f'[{PADDING}]*(?:{starts})?[{PADDING}]*')} then true "
         f"when {cells[0]} < '!' or {cells[-1]} < '!' then {is_lone} else false end"
     )
+
+
+def _missing_count(row: Row, columns: Sequence[Column]) -> int:
+    wanted = {name_key(column.source) for column in applicable(columns, row) if column.required}
+    return len(wanted - set(map(name_key, row)))
 
 
 def _as_pattern(text: str) -> str:

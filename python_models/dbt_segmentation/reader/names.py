@@ -1,21 +1,22 @@
-"""Finds the user's columns by name, ignoring case, spaces and underscores. Needs no engine."""
+"""Finds the user's columns by name, ignoring case, spaces, hyphens and underscores."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from dbt_segmentation.errors import InputError
 from dbt_segmentation.reader.request import Column
 
-_IGNORED = re.compile(r"[\s_\u200b\ufeff]+")
+_IGNORED = re.compile(r"[-\s_\u200b\ufeff]+")
 _LONGEST_SHOWN = 40
 _MOST_NAMES_SHOWN = 30
 
 
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
-    """What is left of a name once case, spaces and underscores are ignored."""
+    """What is left of a name once case, spaces, hyphens and underscores are ignored."""
     return _IGNORED.sub("", unicodedata.normalize("NFKC", name).casefold())
 
 
@@ -30,6 +31,36 @@ def listed(values: Sequence[object], most: int = _MOST_NAMES_SHOWN) -> str:
 def has_column(names: Sequence[str], wanted: str) -> bool:
     """Whether any of the names matches."""
     return name_key(wanted) in map(name_key, names)
+
+
+def applicable(columns: Sequence[Column], names: Sequence[str]) -> list[Column]:
+    """The columns to look for among these names, with `aliases` and `unless` settled."""
+    keys = set(map(name_key, names))
+    # The choice between a column and its stand-ins is made once, so every file must follow it.
+    chosen = {c.unless for c in columns if c.unless and name_key(c.unless) in keys}
+    begun = {c.unless for c in columns if c.unless and name_key(c.source) in keys}
+    chosen |= {c.unless for c in columns if c.unless and c.required} - begun
+    settled = []
+    for column in columns:
+        if column.unless in chosen:
+            continue
+        aliases = [alias for alias in column.aliases if name_key(alias) in keys]
+        sources = aliases if aliases and name_key(column.source) not in keys else [column.source]
+        required = column.required or column.source in chosen
+        settled += [replace(column, source=source, required=required) for source in sources]
+    return settled
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Numbers the repeats of a name, since SQL would take them for one column."""
+    taken: dict[str, str] = {}
+    for name in names:
+        candidate, number = name, 1
+        while candidate.lower() in taken:
+            number += 1
+            candidate = f"{name}_{number}"
+        taken[candidate.lower()] = candidate
+    return list(taken.values())
 
 
 def find_column(names: Sequence[str], column: Column, label: str) -> int | None:

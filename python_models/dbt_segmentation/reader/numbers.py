@@ -1,5 +1,7 @@
 """Reads columns of numbers and money, settling the decimal mark once from all the values."""
 
+from functools import partial
+
 from dbt_segmentation.errors import InputError
 from dbt_segmentation.reader.names import listed
 from dbt_segmentation.reader.number_text import (
@@ -14,6 +16,7 @@ from dbt_segmentation.reader.sql import FLOAT_TYPES, is_numeric, is_temporal, li
 from dbt_segmentation.reader.table import Field, Parser
 
 MONEY_TYPE = "decimal(18, 4)"
+_FACTOR_TYPE = "decimal(26, 12)"
 # Just under what that type holds, since the test is made in floating point.
 _LARGEST_PRODUCT = 0.999999e14
 
@@ -59,11 +62,11 @@ def _number(field: Field, traits: int) -> str:
     return f"cast({exact} as double)"
 
 
-def _money(field: Field, traits: int) -> str:
-    exact = exact_sql(field, traits, is_money=True)
+def _decimal(field: Field, traits: int, *, sql_type: str, is_money: bool) -> str:
+    exact = exact_sql(field, traits, is_money=is_money)
     if traits & Trait.LARGE:
-        _refuse_too_large(field, f"try_cast({exact} as {MONEY_TYPE}) is not null", exact)
-    return f"cast({exact} as {MONEY_TYPE})"
+        _refuse_too_large(field, f"try_cast({exact} as {sql_type}) is not null", exact)
+    return f"cast({exact} as {sql_type})"
 
 
 def product_sql(quantity: Field, quantity_traits: int, price: Field, price_traits: int) -> str:
@@ -172,7 +175,8 @@ def _refuse_too_large(field: Field, fits: str, exact: str) -> None:
 
 
 NUMBER = Parser(classify, _number, "double")
-MONEY = Parser(classify, _money, MONEY_TYPE)
+MONEY = Parser(classify, partial(_decimal, sql_type=MONEY_TYPE, is_money=True), MONEY_TYPE)
+FACTOR = Parser(classify, partial(_decimal, sql_type=_FACTOR_TYPE, is_money=True), _FACTOR_TYPE)
 FEATURE = Parser(classify, _feature, "double")
 QUANTITY_OR_TEXT = Parser(classify, _quantity_or_text, "double")
 NUMBER_IF_PLAIN = Parser(classify, _number_if_plain, "double")

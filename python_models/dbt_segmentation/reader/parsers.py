@@ -32,6 +32,7 @@ PARSERS = {
     Kind.ID: Parser(lambda field: f"cast({_is_ruined(field)} as integer)", _id, "varchar"),
     Kind.NUMBER: numbers.NUMBER,
     Kind.MONEY: numbers.MONEY,
+    Kind.FACTOR: numbers.FACTOR,
     Kind.TIMESTAMP: timestamps.TIMESTAMP,
     Kind.FEATURE: numbers.FEATURE,
     Kind.NUMBER_OR_TEXT: numbers.QUANTITY_OR_TEXT,

@@ -16,6 +16,7 @@ class Kind(StrEnum):
     ID = "id"  # text, with the id rules
     NUMBER = "number"  # DOUBLE
     MONEY = "money"  # DECIMAL(18, 4), in one currency
+    FACTOR = "factor"  # DECIMAL(26, 12): a quantity or a unit price
     TIMESTAMP = "timestamp"  # naive, in the source's time zone
     FEATURE = "feature"  # DOUBLE if the values are quantities, else text; dates are refused
     NUMBER_OR_TEXT = "number_or_text"  # the same, with dates as text
@@ -23,13 +24,19 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Column:
-    """One output column: `name` is ours, `source` the user's, `setting` where they name it."""
+    """One column to read: `name` is ours, `source` the user's, `setting` where they name it.
+
+    `aliases` are taken where `source` is absent. Where the column `unless` is present, this one
+    is neither required nor typed.
+    """
 
     name: str
     source: str
     kind: Kind
     required: bool = True
     setting: str = ""
+    aliases: tuple[str, ...] = ()
+    unless: str | None = None
 
 
 @dataclass(frozen=True)

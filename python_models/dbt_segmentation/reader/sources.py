@@ -10,7 +10,7 @@ from uuid import uuid4
 from dbt_segmentation.errors import InputError
 from dbt_segmentation.reader import delimited, workbook
 from dbt_segmentation.reader.layout import Header, might_not_be_data_sql
-from dbt_segmentation.reader.names import find_column
+from dbt_segmentation.reader.names import applicable, find_column
 from dbt_segmentation.reader.request import Column, Source
 from dbt_segmentation.reader.sql import identifier, path_literal
 from dbt_segmentation.reader.table import IrregularFileError, Part, Table, stack
@@ -149,7 +149,7 @@ def _file_part(
         sheet = workbook.copy_sheet(path, source, columns, copy)
         return _text_part(path, sheet.scan_sql, sheet.header, sheet.numeric_positions)
     file = delimited.inspect(path, source, columns)
-    for column in columns:
+    for column in applicable(columns, file.header.cells):
         # A wrong name is the likelier cause of whatever else would fail below.
         find_column(list(file.header.names.values()), column, str(path))
     if as_is:

@@ -31,6 +31,7 @@ class Part:
     types: tuple[str, ...]
     # Set for a file scanned as it stands: true of rows that might not be data.
     irregular_sql: str | None = None
+    skipped_count: int = 0
 
 
 @dataclass(frozen=True)
