@@ -15,7 +15,9 @@ _ZONE = rf"(?:(?:utc|gmt)?([-+])(0?\d|1[0-4])(?::?([0-5]\d))?|({'|'.join(_ZONE_H
 # Matches from the end of the day's text to the end of the value.
 CLOCK = (
     f"(?i)(?:t|,?{_BLANK}+(?:at |- )?)"
-    rf"(?:(?:0?\d|1[0-2]){_MINUTES}{_BLANK}*{_HALF_DAY}|(?:[01]?\d|2[0-3]){_MINUTES})"
+    rf"(?:(?:0?\d|1[0-2]){_MINUTES}{_BLANK}*{_HALF_DAY}|(?:[01]?\d|2[0-3]){_MINUTES}"
+    # Some shops write 17:40 PM.
+    rf"|(?:1[3-9]|2[0-3]){_MINUTES}{_BLANK}*p\.? ?m\.?)"
     f"(?:{_BLANK}*{_ZONE})?$"
 )
 _ENDING = re.compile(f"{_BLANK}*(?:{_HALF_DAY})?{_BLANK}*{_ZONE}?$")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from dbt_segmentation.reader.names import applicable, distinct
+from dbt_segmentation.reader.names import applicable, distinct, refuse_numbering
 from dbt_segmentation.reader.numbers import NUMBER_IF_PLAIN
 from dbt_segmentation.reader.parsers import AS_IS, PARSERS, parse
 from dbt_segmentation.reader.request import Column, Kind, Source
@@ -14,6 +14,8 @@ from dbt_segmentation.reader.table import Table
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+_UNTYPED = (Kind.AS_IS, Kind.TEXT)
 
 
 def read(
@@ -29,9 +31,14 @@ def read(
     the row's `empty_columns` and of all `source_columns`, each joined by chr(31).
     """
 
+    if source.table is not None:
+        refuse_numbering(columns)
+    named = [column for column in columns if column.source is not None]
+
     def plan(table: Table) -> dict[str, str]:
-        values = parse(table, [(table.field(column), PARSERS[column.kind]) for column in columns])
-        outputs = {column.name: value for column, value in zip(columns, values, strict=True)}
+        values = parse(table, [(table.field(column), PARSERS[column.kind]) for column in named])
+        outputs = {column.name: "cast(row_number() over () as varchar)" for column in columns}
+        outputs |= {column.name: value for column, value in zip(named, values, strict=True)}
         return outputs | table.profile_sql() if profile else outputs
 
     return select(session, source, columns, plan)
@@ -48,7 +55,7 @@ def read_table(
     """
 
     def plan(table: Table) -> dict[str, str]:
-        wanted = sorted(applicable(columns, table.names), key=lambda each: each.kind is Kind.TEXT)
+        wanted = sorted(applicable(columns, table.names), key=lambda each: each.kind in _UNTYPED)
         found = [(field, column) for column in wanted if (field := table.field(column))]
         parsers = {field.position: PARSERS[column.kind] for field, column in reversed(found)}
         values = parse(table, [(at, parsers.get(at.position, AS_IS)) for at in table.fields()])

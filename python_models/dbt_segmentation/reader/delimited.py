@@ -7,18 +7,26 @@ streams through Python's csv module once, into a regular copy.
 import codecs
 import csv
 import gzip
+import re
 import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from dbt_segmentation.errors import InputError
-from dbt_segmentation.reader.layout import HEAD_ROWS, Header, Row, data_rows, find_header
+from dbt_segmentation.reader.layout import (
+    HEAD_ROWS,
+    Header,
+    Row,
+    data_rows,
+    find_header,
+    might_not_be_data_sql,
+)
 from dbt_segmentation.reader.names import listed
 from dbt_segmentation.reader.request import Column, Source
 from dbt_segmentation.reader.sql import PADDING, literal, path_literal
@@ -30,6 +38,7 @@ _LONGEST_ROW = 2_000_000
 # No cell is null to DuckDB. If empty ones were, it would forgive a row with a surplus empty cell,
 # which is how a shifted row can look.
 _NEVER_A_CELL = "\x01\x02"
+_is_well_quoted = re.compile(r' *(?:"(?:[^"]|"")*"|[^" ].*|)').fullmatch
 
 
 @dataclass(frozen=True)
@@ -73,7 +82,7 @@ def _fitness(header: Header, rows: Sequence[Row]) -> tuple[int, ...]:
 
 
 def scan_as_is(file: TextFile, source: Source, copy: Path) -> str:
-    """A scan of the rows as they stand, which fails if they are not regular.
+    """A scan of the header and the rows as they stand, which fails if they are not regular.
 
     Only a file with titles, or in another encoding, is first copied, line by line.
 
@@ -89,22 +98,34 @@ def scan_as_is(file: TextFile, source: Source, copy: Path) -> str:
             _skip_rows(lines, file.separator, file.header.position)
             stream.writelines(lines)
         path = copy
+    return _scan_sql(path, len(file.header.cells), f"delim = {literal(file.separator)}")
+
+
+def is_header_sql(file: TextFile) -> str:
     named = list(file.header.names)[:_NAMES_COMPARED]
-    is_header = " and ".join(f"cell_{at} = {literal(file.header.cells[at])}" for at in named)
-    scan_sql = _scan_sql(path, len(file.header.cells), f"delim = {literal(file.separator)}")
-    return f"(select * from {scan_sql} where not ({is_header}))"
+    return " and ".join(f"cell_{at} = {literal(file.header.cells[at])}" for at in named)
 
 
-def regular_rows(file: TextFile, source: Source) -> Iterator[Row]:
+def is_irregular_sql(file: TextFile) -> str:
+    """True of every scanned row that `regular_rows` could drop or read otherwise."""
+    cells = [f"cell_{position}" for position in range(len(file.header.cells))]
+    has_tab = f"contains(concat({', '.join(cells)}), chr(9))" if file.separator == "\t" else "false"
+    return f"{might_not_be_data_sql(cells, file.header)} or {has_tab}"
+
+
+def regular_rows(file: TextFile, source: Source, left_out: list[Row]) -> Iterator[Row]:
     """The file's data rows. Refuses those whose cells may have moved to the wrong column."""
     width = len(file.header.cells)
     with _lines(file.path, source) as lines:
         skipped = _skip_rows(lines, file.separator, file.header.position + 1)
         # Titles may hold stray quotes. In the data, one could swallow the rows that follow it.
-        reader = _split(_without_marks(lines), file.separator, strict=True)
+        below = _without_marks(lines)
+        if file.separator == "\t" and width > 2:
+            below = _with_quotes_escaped(below, width)
+        reader = _split(below, file.separator, strict=True)
         line, suspect, last_cell_can_be_empty = 0, None, False
         try:
-            for row in data_rows(reader, file.header):
+            for row in data_rows(reader, file.header, left_out):
                 line = reader.line_num
                 if len(row) == width:
                     last_cell_can_be_empty = last_cell_can_be_empty or not row[-1]
@@ -147,6 +168,23 @@ def _skip_rows(lines: Iterator[str], separator: str, count: int) -> int:
 def _without_marks(lines: Iterable[str]) -> Iterator[str]:
     """Files that were joined end to end keep a byte-order mark before each header."""
     return (line.removeprefix("\ufeff") for line in lines)
+
+
+def _with_quotes_escaped(lines: Iterable[str], width: int) -> Iterator[str]:
+    """Tab-separated files often escape nothing. On a line that is a whole row, a quote is text.
+
+    A quote left open could begin a cell of several lines, unless the next line is a row too.
+    """
+    for line, following in pairwise(chain(lines, [""])):
+        is_row = '"' in line and line.count("\t") == width - 1
+        if is_row and (
+            line.count('"') % 2 == 0 or not following or following.count("\t") >= width - 1
+        ):
+            line = "\t".join(
+                cell if _is_well_quoted(cell) else '"' + cell.replace('"', '""') + '"'
+                for cell in line.rstrip("\r\n").split("\t")
+            )
+        yield line
 
 
 def _scan_sql(path: Path, width: int, dialect: str) -> str:

@@ -1,4 +1,4 @@
-"""Tells a file's header and data from its titles, blank rows, totals and notes."""
+"""Tells a file's header and data from its titles, blank rows and notes."""
 
 import re
 from collections import Counter
@@ -26,11 +26,8 @@ _NOTES = (
     "[(]?[0-9]+ (?:rows?|records?)(?:[ ()].*)?"
 )
 _RULE = "[-=*_~`]{3,}"
-TOTAL_PHRASE = f"(?i)(?:{_TOTALS})(?:[ :(].*)?|.* total:?"
-_is_total_label = re.compile(
-    f"(?i)(?:{_TOTALS})(?: (?:sales|revenue|amount|orders|customers|result)| ?[(].*[)])? ?:?"
-).fullmatch
-_is_total_phrase = re.compile(TOTAL_PHRASE).fullmatch
+TOTAL_LABEL = f"(?i)[{PADDING}]*(?:(?:{_TOTALS})(?:[ :(].*)?|.* (?:total|average):?)[{PADDING}]*"
+_is_labelled = re.compile(TOTAL_LABEL).fullmatch
 _is_rule = re.compile(_RULE).fullmatch
 _is_note = re.compile(f"(?i){_NOTES}").fullmatch
 
@@ -45,8 +42,7 @@ class Header:
     names: dict[int, str]
     titles: frozenset[tuple[str, ...]]
     missing_count: int
-    date_position: int | None
-    id_position: int
+    has_dates: bool
 
 
 def find_header(head: Sequence[Row], columns: Sequence[Column]) -> Header | None:
@@ -75,15 +71,14 @@ def find_header(head: Sequence[Row], columns: Sequence[Column]) -> Header | None
         },
         titles=frozenset(_filled(row) for row in head[:position]),
         missing_count=missing[position],
-        date_position=_position(cells, columns, Kind.TIMESTAMP),
-        id_position=_position(cells, columns, Kind.ID) or 0,
+        has_dates=any(column.kind is Kind.TIMESTAMP and column.required for column in columns),
     )
 
 
-def data_rows(rows: Iterable[Row], header: Header) -> Iterator[Row]:
-    """The rows below the header that are data. One pass, holding only a possible footer.
+def data_rows(rows: Iterable[Row], header: Header, left_out: list[Row]) -> Iterator[Row]:
+    """The rows below the header that are data or totals. `left_out` gets the rest, but for blanks.
 
-    A row that could be either is a footer only if no data follows it.
+    A row that could be a note is one only if no data follows it.
     """
     repeats = header.titles | {_filled(header.cells)}
     repeat_starts = {cells[0] for cells in repeats if cells}
@@ -91,19 +86,24 @@ def data_rows(rows: Iterable[Row], header: Header) -> Iterator[Row]:
     follows_gap = False
     for row in rows:
         first = (row[0].strip(PADDING) if row else "") or "".join(_filled(row)[:1])
-        if (
-            not first
-            or (first in repeat_starts and _filled(row) in repeats)
-            or (_is_rule(first) and not "".join(row).strip(PADDING + first))
-            or _is_dateless_total(row, first, header)
-        ):
+        if not first:
             follows_gap = True
-        elif _could_be_footer(row, first, header, follows_gap or bool(held)):
+        elif (first in repeat_starts and _filled(row) in repeats) or (
+            _is_rule(first) and not "".join(row).strip(PADDING + first)
+        ):
+            left_out.append(row)
+            follows_gap = True
+        elif _could_be_note(row, first, header, follows_gap or bool(held)):
             held.append(row)
+        elif _is_labelled(first):
+            # Notes may stand on either side of a total.
+            yield row
+            follows_gap = follows_gap or header.has_dates
         else:
             yield from held
             yield row
             held, follows_gap = [], False
+    left_out += held
 
 
 def might_not_be_data_sql(cells: Sequence[str], header: Header) -> str:
@@ -113,10 +113,10 @@ def might_not_be_data_sql(cells: Sequence[str], header: Header) -> str:
     """
     first = "coalesce(" + "".join(f"nullif({cell}, ''), " for cell in cells) + "'')"
     repeated = [filled[0] for filled in (_filled(header.cells), *header.titles) if filled]
-    starts = "|".join([TOTAL_PHRASE, _NOTES, _RULE, *map(_as_pattern, repeated)])
+    starts = "|".join([_NOTES, _RULE, *map(_as_pattern, repeated)])
     is_lone = f"strlen(trim(concat({', '.join(cells)}))) <= strlen({first})"
     return (
-        f"case when {full_match(first, f'[{PADDING}]*(?:{starts})?[{PADDING}]*')} then true "
+        f"case when {full_match(first, f'(?i)[{PADDING}]*(?:{starts})?[{PADDING}]*')} then true "
         f"when {cells[0]} < '!' or {cells[-1]} < '!' then {is_lone} else false end"
     )
 
@@ -135,53 +135,24 @@ def _filled(row: Row) -> tuple[str, ...]:
     return tuple(text for cell in row if (text := cell.strip(PADDING)))
 
 
-def _cell(row: Row, position: int) -> str:
-    return row[position].strip(PADDING) if position < len(row) else ""
-
-
 def _could_head(row: Row, usual_count: int) -> bool:
     count = len(_filled(row))
     # The one name that a header often lacks is that of an index in its first column.
-    lacks_first_name = len(row) == usual_count == count + 1 and not _cell(row, 0)
+    lacks_first_name = len(row) == usual_count == count + 1 and not _filled(row[:1])
     return count >= usual_count or lacks_first_name or count > max(2, usual_count * 0.7)
 
 
-def _position(cells: Row, columns: Sequence[Column], kind: Kind) -> int | None:
-    keys = [name_key(cell) for cell in cells]
-    wanted = [
-        name_key(column.source) for column in columns if column.kind is kind and column.required
-    ]
-    return next((keys.index(key) for key in wanted if key in keys), None)
-
-
-def _is_dateless_total(row: Row, first: str, header: Header) -> bool:
-    """A customer may be called Total, but then the row has a date."""
-    if header.date_position is None:
-        return False
-    date = _cell(row, header.date_position)
-    if not date:
-        return bool(_is_total_label(first))
-    return date == first and bool(_is_total_phrase(first))
-
-
-def _could_be_footer(row: Row, first: str, header: Header, follows_gap: bool) -> bool:
+def _could_be_note(row: Row, first: str, header: Header, follows_gap: bool) -> bool:
     if len(header.names) == 1:
         return False
-    if _is_total_phrase(first):
-        if header.date_position is not None:
-            is_keyless = not _cell(row, header.date_position)
-        else:
-            is_keyless = _cell(row, header.id_position) in ("", first)
-        has_words = any(cell.isalpha() for cell in _filled(row)[1:])
-        if is_keyless and (_is_total_label(first) or (follows_gap and not has_words)):
-            return True
     if len(row) > 2 and row[0] and row[1] and row[2]:
         return False
     count = len(_filled(row))
     if _is_note(first):
         return count == 1 or (count == 2 and len(header.names) > 2)
     word_count = len(first.split())
-    if follows_gap:
-        return count == 1 and (word_count > 1 or first.isalpha())
+    # A total whose formulas were never calculated has nothing beside its label.
+    if follows_gap or (_is_labelled(first) and "total" in first.lower()):
+        return count == 1 and (word_count > 1 or first.rstrip(":").isalpha())
     # In a table of customers, a full-width row could be a long name without details.
-    return count == 1 and word_count > 3 and (len(row) == 1 or header.date_position is not None)
+    return count == 1 and word_count > 3 and (len(row) == 1 or header.has_dates)

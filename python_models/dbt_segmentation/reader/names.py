@@ -15,9 +15,9 @@ _MOST_NAMES_SHOWN = 30
 
 
 @lru_cache(maxsize=4096)
-def name_key(name: str) -> str:
+def name_key(name: str | None) -> str:
     """What is left of a name once case, spaces, hyphens and underscores are ignored."""
-    return _IGNORED.sub("", unicodedata.normalize("NFKC", name).casefold())
+    return _IGNORED.sub("", unicodedata.normalize("NFKC", name or "").casefold())
 
 
 def listed(values: Sequence[object], most: int = _MOST_NAMES_SHOWN) -> str:
@@ -42,13 +42,23 @@ def applicable(columns: Sequence[Column], names: Sequence[str]) -> list[Column]:
     chosen |= {c.unless for c in columns if c.unless and c.required} - begun
     settled = []
     for column in columns:
-        if column.unless in chosen:
+        if column.source is None or column.unless in chosen:
             continue
         aliases = [alias for alias in column.aliases if name_key(alias) in keys]
         sources = aliases if aliases and name_key(column.source) not in keys else [column.source]
         required = column.required or column.source in chosen
         settled += [replace(column, source=source, required=required) for source in sources]
     return settled
+
+
+def refuse_numbering(columns: Sequence[Column]) -> None:
+    """For a source whose rows have no order, and would get other numbers in the next build."""
+    for column in columns:
+        if column.source is None:
+            raise InputError(
+                f"{column.setting or 'id'} can be false only for a file on DuckDB, whose rows "
+                "keep their order. Name a column of ids."
+            )
 
 
 def distinct(names: Sequence[str]) -> list[str]:
@@ -77,7 +87,8 @@ def find_column(names: Sequence[str], column: Column, label: str) -> int | None:
             f"{listed([names[position] for position in matches])}. Rename all but one."
         )
     if not matches and column.required:
-        remedy = f" Set {column.setting} to one of them." if column.setting else ""
+        other = ", or to false to number a file's rows (id: false)" if column.can_number else ""
+        remedy = f" Set {column.setting} to one of them{other}." if column.setting else ""
         raise InputError(
             f'{label} has no column "{column.source}". Its columns are {listed(names)}.{remedy}'
         )

@@ -28,6 +28,7 @@ def _id(field: Field, has_ruined: int) -> str:
 
 AS_IS = Parser(lambda field: "0", lambda field, _: field.value, "varchar")
 PARSERS = {
+    Kind.AS_IS: AS_IS,
     Kind.TEXT: Parser(lambda field: "0", lambda field, _: field.text, "varchar"),
     Kind.ID: Parser(lambda field: f"cast({_is_ruined(field)} as integer)", _id, "varchar"),
     Kind.NUMBER: numbers.NUMBER,

@@ -12,6 +12,7 @@ DATE_AS_FEATURE = ("holds dates", "Move it to describe, or turn it into days in 
 class Kind(StrEnum):
     """How a column's values are read."""
 
+    AS_IS = "as_is"  # the source's own type
     TEXT = "text"  # trimmed; empty is null
     ID = "id"  # text, with the id rules
     NUMBER = "number"  # DOUBLE
@@ -27,16 +28,18 @@ class Column:
     """One column to read: `name` is ours, `source` the user's, `setting` where they name it.
 
     `aliases` are taken where `source` is absent. Where the column `unless` is present, this one
-    is neither required nor typed.
+    is neither required nor typed. With `source` None, `read` numbers a file's rows from 1, as text;
+    `can_number` has the message about a missing column offer that.
     """
 
     name: str
-    source: str
+    source: str | None
     kind: Kind
     required: bool = True
     setting: str = ""
     aliases: tuple[str, ...] = ()
     unless: str | None = None
+    can_number: bool = False
 
 
 @dataclass(frozen=True)

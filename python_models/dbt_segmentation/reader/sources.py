@@ -2,6 +2,7 @@
 
 import glob
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -9,11 +10,12 @@ from uuid import uuid4
 
 from dbt_segmentation.errors import InputError
 from dbt_segmentation.reader import delimited, workbook
-from dbt_segmentation.reader.layout import Header, might_not_be_data_sql
+from dbt_segmentation.reader.layout import Header, Row
 from dbt_segmentation.reader.names import applicable, find_column
 from dbt_segmentation.reader.request import Column, Source
 from dbt_segmentation.reader.sql import identifier, path_literal
 from dbt_segmentation.reader.table import IrregularFileError, Part, Table, stack
+from dbt_segmentation.reader.totals import label_sql, without_totals
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
@@ -50,23 +52,31 @@ def select(
     # A failed scan would abort the caller's transaction, so files are surveyed outside it.
     with session.cursor() as connection, TemporaryDirectory(prefix="seg_") as scratch:
 
-        def query(as_is: bool) -> str:
-            parts = [
-                _file_part(connection, path, source, columns, Path(scratch, f"{number}"), as_is)
-                for number, path in enumerate(paths)
-            ]
-            return _query(stack(connection, source, parts), plan)
+        def open_part(number: int, as_is: bool) -> Part:
+            copy = Path(scratch, str(number))
+            return _file_part(connection, paths[number], source, columns, copy, as_is)
 
+        parts = [open_part(number, as_is=True) for number in range(len(paths))]
         try:
-            sql = query(as_is=True)
+            sql = _query(stack(connection, source, [_wary(part, columns) for part in parts]), plan)
         except IrregularFileError:
-            sql = query(as_is=False)
+            parts = [
+                open_part(number, as_is=False) if part.header_sql else part
+                for number, part in enumerate(parts)
+            ]
+            parts = [without_totals(connection, part, columns) for part in parts]
+            sql = _query(stack(connection, source, parts), plan)
         if not any(Path(scratch).iterdir()):
             return session.sql(sql)
         # The copies are about to be deleted.
         kept = f"seg_read_{uuid4().hex}"
         session.execute(f"create temporary table {kept} as {sql}")
         return session.sql(f"select * from {kept}")
+
+
+def _wary(part: Part, columns: Sequence[Column]) -> Part:
+    is_labelled = f"{label_sql(part, columns)} is not null"
+    return replace(part, irregular_sql=f"({part.irregular_sql or 'false'} or {is_labelled})")
 
 
 def _query(table: Table, plan: Callable[[Table], Mapping[str, str]]) -> str:
@@ -145,23 +155,24 @@ def _file_part(
 ) -> Part:
     if path.suffix.lower() in _PARQUET_SUFFIXES:
         return _parquet_part(connection, path)
+    left_out: list[Row] = []
     if path.suffix.lower() in workbook.SUFFIXES:
-        sheet = workbook.copy_sheet(path, source, columns, copy)
-        return _text_part(path, sheet.scan_sql, sheet.header, sheet.numeric_positions)
+        sheet = workbook.copy_sheet(path, source, columns, copy, left_out)
+        part = _text_part(path, sheet.scan_sql, sheet.header, sheet.numeric_positions)
+        return replace(part, skipped_count=len(left_out))
     file = delimited.inspect(path, source, columns)
     for column in applicable(columns, file.header.cells):
         # A wrong name is the likelier cause of whatever else would fail below.
         find_column(list(file.header.names.values()), column, str(path))
     if as_is:
-        cells = [f"cell_{position}" for position in range(len(file.header.cells))]
-        irregular_sql = might_not_be_data_sql(cells, file.header)
-        return _text_part(
-            path, delimited.scan_as_is(file, source, copy), file.header, set(), irregular_sql
+        return replace(
+            _text_part(path, delimited.scan_as_is(file, source, copy), file.header, set()),
+            irregular_sql=delimited.is_irregular_sql(file),
+            header_sql=delimited.is_header_sql(file),
         )
-    rows = delimited.regular_rows(file, source)
-    return _text_part(
-        path, delimited.write_copy(rows, len(file.header.cells), copy), file.header, set()
-    )
+    rows = delimited.regular_rows(file, source, left_out)
+    scan_sql = delimited.write_copy(rows, len(file.header.cells), copy)
+    return replace(_text_part(path, scan_sql, file.header, set()), skipped_count=len(left_out))
 
 
 def _parquet_part(connection: "DuckDBPyConnection", path: Path) -> Part:
@@ -177,9 +188,7 @@ def _parquet_part(connection: "DuckDBPyConnection", path: Path) -> Part:
         raise InputError(f"{path} cannot be read as Parquet: {reason}") from None
 
 
-def _text_part(
-    path: Path, scan_sql: str, header: Header, numeric: set[int], irregular_sql: str | None = None
-) -> Part:
+def _text_part(path: Path, scan_sql: str, header: Header, numeric: set[int]) -> Part:
     return Part(
         str(path),
         scan_sql,
@@ -189,5 +198,4 @@ def _text_part(
             for at in header.names
         ),
         types=tuple("DOUBLE" if at in numeric else "VARCHAR" for at in header.names),
-        irregular_sql=irregular_sql,
     )

@@ -29,8 +29,9 @@ class Part:
     names: tuple[str, ...]
     cells: tuple[str, ...]
     types: tuple[str, ...]
-    # Set for a file scanned as it stands: true of rows that might not be data.
+    # Set for a file scanned as it stands: true of rows that might not be data, and of its header.
     irregular_sql: str | None = None
+    header_sql: str | None = None
     skipped_count: int = 0
 
 
@@ -38,7 +39,8 @@ class Part:
 class Table:
     """A source's parts, stacked by column name.
 
-    `sql` selects `part_number`, `is_irregular` and `value_0`, `value_1`..., with text trimmed.
+    `scan_sql` selects `part_number`, `is_irregular`, `is_header` and `value_0`, `value_1`..., with
+    text trimmed.
     """
 
     connection: "DuckDBPyConnection"
@@ -46,7 +48,11 @@ class Table:
     parts: Sequence[Part]
     names: Sequence[str]
     types: Sequence[str]
-    sql: str
+    scan_sql: str
+
+    @property
+    def sql(self) -> str:
+        return f"select * from ({self.scan_sql}) where not is_header"
 
     @property
     def label(self) -> str:
@@ -131,14 +137,16 @@ def survey(table: Table, readings: Sequence[tuple[Field | None, Parser]]) -> lis
     """Each column's traits, from one pass, which also shows whether a text file is regular."""
     import duckdb
 
-    measures = [f"bit_or({parser.classify(field) if field else 0})" for field, parser in readings]
+    measures = [parser.classify(field) if field else "0" for field, parser in readings]
+    merged = [f"bit_or(if(is_header, 0, {each}))" for each in [*measures, "is_irregular::integer"]]
+    query = f"select {', '.join(merged)}, count_if(is_header) from ({table.scan_sql})"
     try:
-        *all_traits, is_irregular = table.fetch(", ".join([*measures, "bool_or(is_irregular)"]))[0]
+        ((*all_traits, is_irregular, header_count),) = table.connection.execute(query).fetchall()
     except (duckdb.InvalidInputException, duckdb.IOException):
         if any(part.irregular_sql for part in table.parts):
             raise IrregularFileError from None
         raise
-    if is_irregular:
+    if is_irregular or (header_count or 0) > sum(bool(part.header_sql) for part in table.parts):
         raise IrregularFileError
     return [traits or 0 for traits in all_traits]
 
@@ -148,7 +156,7 @@ def stack(connection: "DuckDBPyConnection", source: Source, parts: Sequence[Part
     # Parts of one layout share their expressions, so a glob of many files stays quick to plan.
     scans: dict[Part, list[str]] = {}
     for number, part in enumerate(parts):
-        layout = replace(part, label="", scan_sql="")
+        layout = replace(part, label="", scan_sql="", skipped_count=0)
         scans.setdefault(layout, []).append(
             f"select {number} as part_number, * from {part.scan_sql}"
         )
@@ -162,6 +170,7 @@ def stack(connection: "DuckDBPyConnection", source: Source, parts: Sequence[Part
     ]
     selects = [
         f"select part_number, {layout.irregular_sql or 'false'} as is_irregular, "
+        f"{layout.header_sql or 'false'} as is_header, "
         f"{_values(layout, at, types)} from ({' union all '.join(scans[layout])})"
         for layout, at in placed.items()
     ]

@@ -210,10 +210,13 @@ def _settle_days(field: Field, texts: list[str], day_text: str) -> Mapping[str, 
             "with a time zone whose name is unknown or ambiguous",
             "Export the times with offsets, such as -06:00, or without a zone.",
         )
+        remedy = f"set {setting} to their format, such as %d/%m/%Y"
+        if stated:
+            remedy = f'write them as "{source.date_format}", which {setting} gives'
         field.refuse_any(
             is_refused,
             "that cannot be read as a date",
-            f"Correct or empty such cells, or set {setting} to their format, such as %d/%m/%Y.",
+            f"Correct or empty such cells, or {remedy}.",
         )
     possible = possible_orders(readings)
     if not possible:

@@ -34,7 +34,9 @@ class SheetCopy:
     numeric_positions: set[int]
 
 
-def copy_sheet(path: Path, source: Source, columns: Sequence[Column], copy: Path) -> SheetCopy:
+def copy_sheet(
+    path: Path, source: Source, columns: Sequence[Column], copy: Path, left_out: list[Row]
+) -> SheetCopy:
     """Copies the sheet that is named, or else the only one that holds the columns."""
     import fastexcel
 
@@ -44,7 +46,7 @@ def copy_sheet(path: Path, source: Source, columns: Sequence[Column], copy: Path
         rows = islice(_rows(book, name), header.position + 1, None)
         kinds: set[tuple[int, type]] = set()
         scan_sql = write_copy(
-            _noting_kinds(data_rows(rows, header), kinds), len(header.cells), copy
+            _noting_kinds(data_rows(rows, header, left_out), kinds), len(header.cells), copy
         )
     except fastexcel.FastExcelError as error:
         reason = str(error).splitlines()[0]

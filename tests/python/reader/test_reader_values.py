@@ -169,6 +169,16 @@ def test_the_stated_date_format_settles_it(column, date_format, text, expected):
     ]
 
 
+@pytest.mark.parametrize("date_format", [None, "%b %d, %Y, %H:%M:%S %p", "%b %d, %Y, %I:%M:%S %p"])
+def test_a_24_hour_clock_may_carry_am_and_pm(column, date_format):
+    times = {"9:05:00 AM": (9, 5), "17:40:00 PM": (17, 40), "0:10:00 AM": (0, 10)}
+    times |= {"12:30:00 PM": (12, 30), "5:40:00 PM": (17, 40), "23:59 p.m.": (23, 59)}
+    texts = [f"Mar 14, 2024, {time}" for time in times]
+    assert column(Kind.TIMESTAMP, texts, date_format=date_format) == [
+        datetime(2024, 3, 14, *time) for time in times.values()
+    ]
+
+
 @pytest.mark.parametrize(
     ("kind", "texts", "message"),
     [
@@ -209,7 +219,7 @@ def test_doubtful_values_are_refused(column, kind, texts, message):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"date_format": "%d/%m/%Y"}, '"04/13/2024'),
+        ({"date_format": "%d/%m/%Y"}, '"04/13/2024.*write them as "%d/%m/%Y"'),
         ({"date_format": "%d/%m/%Y %Q"}, "date_format must"),
         ({"date_format": "iso"}, "date_format must"),
         ({"time_zone": "Mars"}, "time zone must"),
