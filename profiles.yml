@@ -5,8 +5,8 @@ segmentation:
       type: duckdb
       path: "{{ env_var('SEG_DATABASE', 'segmentation.duckdb') }}"
       threads: 2
-      # Waits about a minute for a reader or another build to let go of the file.
-      retries: {connect_attempts: 5}
+      # Waits a minute for a reader or another build to let go of the file.
+      plugins: [{module: dbt_segmentation.engines.wait_for_lock}]
       config_options:
         # BI drivers embed older DuckDB versions, which cannot open the newest file format.
         storage_compatibility_version: v1.0.0

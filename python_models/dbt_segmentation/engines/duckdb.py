@@ -11,6 +11,7 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from dbt_segmentation import reader
 from dbt_segmentation.reader import Column, Source
+from dbt_segmentation.reader.sources import explaining_memory
 from dbt_segmentation.reader.sql import literal
 
 _BATCH_ROWS = 250_000
@@ -54,9 +55,11 @@ class DuckDB:
     def frame(self, table: pa.Table) -> DuckDBPyRelation:
         return self.session.from_arrow(table)
 
+    @explaining_memory()
     def collect(self, frame: DuckDBPyRelation) -> pa.Table:
         return pa.table(frame)
 
+    @explaining_memory()
     def map(
         self, frame: DuckDBPyRelation, function: Callable[[pa.Table], pa.Table], schema: pa.Schema
     ) -> DuckDBPyRelation:
@@ -64,6 +67,7 @@ class DuckDB:
         results = [function(pa.table(batch)) for batch in batches]
         return self.frame(pa.concat_tables([schema.empty_table(), *results]))
 
+    @explaining_memory()
     def write_parquet(self, name: str, path: Path) -> None:
         try:
             self.session.execute(f"copy {name} to {literal(str(path))} (format parquet)")

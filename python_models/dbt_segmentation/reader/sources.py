@@ -1,7 +1,8 @@
 """Opens a source, be it a warehouse table, a file or a glob, and runs a reading of it."""
 
 import glob
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -35,6 +36,21 @@ def table_exists(session: "DuckDBPyConnection", name: str) -> bool:
     return True
 
 
+@contextmanager
+def explaining_memory() -> Iterator[None]:
+    """Turns DuckDB's running out of memory into a message. Also a decorator."""
+    import duckdb
+
+    try:
+        yield
+    except duckdb.OutOfMemoryException as error:
+        raise InputError(
+            f"DuckDB needs more memory ({str(error).splitlines()[0]}). Raise SEG_MEMORY_LIMIT, "
+            "or memory_limit in your own profile."
+        ) from None
+
+
+@explaining_memory()
 def select(
     session: "DuckDBPyConnection",
     source: Source,

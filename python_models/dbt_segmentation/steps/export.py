@@ -19,7 +19,7 @@ def publish(session: Any, plan_frame: Frame, report: Callable[[str], None]) -> F
     if plan and not plan[0]["is_whole_build"]:
         report("nothing is published, since this run did not build every public table in full")
         plan = []
-    published = []
+    published: list[str] = []
     if plan:
         folder = Path(plan[0]["folder"]).expanduser()
         # Inside the folder, so that a rename stays on one file system. A killed build may leave
@@ -35,9 +35,11 @@ def publish(session: Any, plan_frame: Frame, report: Callable[[str], None]) -> F
                 path = folder / f"{table['table_name']}.parquet"
                 published.append(str((staging / table["table_name"]).replace(path)))
         except OSError as error:
+            old = ", ".join(f"{table['table_name']}.parquet" for table in plan[len(published) :])
+            state = f"These files are still old: {old}." if published else "No file was replaced."
             raise InputError(
-                f"seg_export_path: could not publish to {folder} ({error}). "
-                f"{len(published)} of the {len(plan)} files there were replaced."
+                f"seg_export_path: could not publish to {folder} ({error}). {state} "
+                "Mend the cause, and build again."
             ) from error
         finally:
             shutil.rmtree(staging, ignore_errors=True)
