@@ -90,22 +90,23 @@ def _find_totals(blocks: Sequence[Any], money_count: int) -> list[int]:
     places = defaultdict(list)
     for at in np.flatnonzero(~is_data).tolist():
         places[labels[at]].append(at)
-    totals, is_proven = [], False
+    totals: dict[int, int] = {}
     running = _running(amounts, is_data)
     # Smallest first, so that a customer called Suma is back in the sums before a total needs her.
-    for label in sorted(places, key=lambda each: np.abs(amounts[places[each], 0, :, 0]).max()):
+    for label in sorted(places, key=lambda each: np.abs(amounts[places[each], ..., 0]).max()):
         is_mean = "average" in label.lower()
         spans = {
             at: _rows_added(amounts, running, at, money_count, is_mean) for at in places[label]
         }
         if all(spans.values()):
-            totals += places[label]
-            # A row may equal its neighbour by chance, but an order has a date.
-            is_proven |= any(count > 1 or is_undated[at] for at, count in spans.items())
+            totals |= spans
         else:
             is_data[places[label]] = True
             running = _running(amounts, is_data)
-    return totals if is_proven else []
+    # A row may equal one neighbour by chance. That is ruled out where an order's date is missing,
+    # or where the totals account for every row.
+    is_proven = any(count > 1 or is_undated[at] for at, count in totals.items())
+    return list(totals) if is_proven or len(totals) >= running[-1, ..., 1].max() else []
 
 
 def _running(amounts: Floats, is_data: Mask) -> Floats:
@@ -129,7 +130,7 @@ def _rows_added(amounts: Floats, running: Floats, at: int, money_count: int, is_
         is_near = np.isclose(sums / np.maximum(counts, 1), own, rtol=_TOLERANCE, atol=0.5)
     else:
         is_near = np.isclose(sums, own, rtol=_TOLERANCE)
-    return int(counts[is_near & decides & ((own != 0) | ~own.any())].max(initial=0))
+    return int(counts[is_near & decides & (own != 0)].max(initial=0))
 
 
 def _cells(part: Part, columns: Sequence[Column], kind: Kind) -> list[str]:
@@ -144,4 +145,6 @@ def _has_digit(cell: str) -> str:
 
 def _figure(cell: str, mark: str) -> str:
     text = trimmed(f"cast({cell} as varchar)")
-    return f"try_cast({plain_sql(text, mark, Trait.DECORATED)} as double)"
+    # In 12.50, the point cannot set off thousands.
+    misfits = full_match(text, rf".*\d[{'.,'.replace(mark, '')}]\d\d?\D*")
+    return f"if({misfits}, null, try_cast({plain_sql(text, mark, Trait.DECORATED)} as double))"

@@ -68,6 +68,7 @@ def test_totals_are_left_out_wherever_they_stand_and_counted(kept, totals):
         {5: ["Suma,,"]},
         {0: ["Total Wine,9,5000"]},
         {1: ["Summa,3,100"]},  # equals her one neighbour
+        {2: ["Suma,1,3.50"]},  # adds up only if the point is ignored
         {2: ["Suma,7,120"]},  # only the visits add up
     ],
     ids=str,
@@ -95,6 +96,11 @@ def test_a_total_may_include_a_customer_called_suma(kept):
 def test_totals_never_count_as_orders(kept, totals):
     found = kept(["order,customer,day,amount", *inserted(ORDERS, totals)], ORDER_COLUMNS)
     assert found == (["ann", "bob", "cy", "ann"], len(totals))
+
+
+def test_the_total_of_a_single_order(kept):
+    rows = ["order,customer,day,amount", ORDERS[0], ",Total,2024-03-01,10"]
+    assert kept(rows, ORDER_COLUMNS) == (["ann"], 1)
 
 
 def test_a_customer_keeps_an_order_that_adds_up_by_chance(kept):
