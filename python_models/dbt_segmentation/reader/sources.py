@@ -194,9 +194,9 @@ def _file_part(
 def _parquet_part(connection: "DuckDBPyConnection", path: Path) -> Part:
     import duckdb
 
-    scan_sql = (
-        f"read_parquet({path_literal(path)}, hive_partitioning = false, binary_as_string = true)"
-    )
+    # Unless told, DuckDB takes a file's smallest and largest numbers as proof that none is NaN.
+    options = "hive_partitioning = false, binary_as_string = true, can_have_nan = true"
+    scan_sql = f"read_parquet({path_literal(path)}, {options})"
     try:
         return _typed_part(connection, str(path), scan_sql)
     except duckdb.Error as error:

@@ -7,6 +7,8 @@ from datetime import date, datetime
 from decimal import Decimal
 
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -183,6 +185,12 @@ def test_overlap_is_told_from_a_split_order(orders, write, tmp_path):
     for later_export in ((1, "shipped", "socks"), (6, "paid", "exported again")):
         with pytest.raises(InputError, match="overlap"):
             orders(export("b.csv", *later_export))
+
+
+def test_nan_in_parquet_is_empty(session, tmp_path):
+    path = tmp_path / "customers.parquet"
+    pq.write_table(pa.table({"spend": [1.5, float("nan"), 2.5]}), path)
+    assert read_file(session, path).fetchall() == [(1.5,), (None,), (2.5,)]
 
 
 def save_workbook(path, **sheets):
