@@ -8,10 +8,14 @@ clean-targets: [target, dbt_packages]
 flags:
   send_anonymous_usage_stats: false
 
+on-run-start: "{{ segmentation.seg_start_run() }}"
+on-run-end: "{{ segmentation.seg_end_run(results) }}"
+
 models:
   segmentation:
     +materialized: table
     +tags: [segmentation]
+    +post-hook: "{{ segmentation.seg_analyze() }}"
     +persist_docs: {relation: true, columns: true}
     inputs: &feature
       intermediate: &internal

@@ -1,8 +1,6 @@
 {# The public tables but seg_build, which is built and published after them. #}
 {% macro seg_public_tables() %}
-    {{
-        return(
-            [
+    {% set sql_half = [
                 "seg_customers",
                 "seg_order_facts",
                 "seg_rfm_customers",
@@ -13,6 +11,8 @@
                 "seg_rfm_history",
                 "seg_rfm_transitions",
                 "seg_rfm_backtest",
+] %}
+    {% set python_half = [
                 "seg_cluster_labels",
                 "seg_cluster_points",
                 "seg_cluster_sample",
@@ -26,7 +26,8 @@
                 "seg_feature_correlations",
                 "seg_pca",
                 "seg_dendrogram",
-            ]
-        )
-    }}
+] %}
+    {{ return(sql_half + (python_half if seg_runs_python() else [])) }}
 {% endmacro %}
+
+{% macro seg_runs_python() %} {{ return(target.type != "postgres") }} {% endmacro %}

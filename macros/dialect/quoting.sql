@@ -2,7 +2,7 @@
 {% macro seg_text(value) %}
     {{
         return(
-            "cast(null as string)"
+            seg_as_text("null")
             if value is none
             else adapter.dispatch("seg_text", "segmentation")(value | string)
         )
@@ -41,4 +41,16 @@
 
 {% macro default__seg_comment_on_column(relation, column, comment) %}
     comment on column {{ relation }}.{{ column }} is {{ seg_text(comment) }}
+{% endmacro %}
+
+{# One row of a values list. It is called for many rows, so it asks for the dialect only once. #}
+{% macro seg_values_row(values) %}
+    {% set quote = adapter.dispatch("seg_text", "segmentation") %}
+    {% set literals = [] %}
+    {% for value in values %}
+        {% do literals.append(
+            "null" if value is none else quote(value) if value is string else value
+        ) %}
+    {% endfor %}
+    {{ return("(" ~ literals | join(", ") ~ ")") }}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{# Spark's spellings of the macros in functions.sql and quoting.sql. #}
+{# Spark's spellings of the macros in this folder. #}
 {% macro spark__seg_text(value) %}
     {{ return("'" ~ value.replace("\\", "\\\\").replace("'", "\\'") ~ "'") }}
 {% endmacro %}
@@ -11,51 +11,34 @@
     datediff({{ later }}, {{ earlier }})
 {%- endmacro %}
 
+{# The adapter keeps the session in UTC. #}
+{% macro spark__seg_local_time(instant, zone) -%}
+    convert_timezone('UTC', {{ zone }}, cast(cast({{ instant }} as timestamp_ltz) as timestamp_ntz))
+{%- endmacro %}
+
 {% macro spark__seg_matches_whole(text, pattern) -%}
     regexp_like({{ text }}, '^(?:' || {{ pattern }} || ')$')
+{%- endmacro %}
+
+{# Spark's hash passes over a null, but the text of a struct shows where it is. #}
+{% macro spark__seg_hash(values) -%}
+    xxhash64(cast(struct({{ values | join(", ") }}) as string))
 {%- endmacro %}
 
 {% macro spark__seg_list_texts(text) -%}
     nullif(array_join(array_sort(collect_list({{ text }})), ', '), '')
 {%- endmacro %}
 
-{% macro spark__seg_quartiles(number) -%}
-    percentile({{ number }}, array(0.25, 0.5, 0.75))
-{%- endmacro %}
-
-{% macro spark__seg_element(array, position) -%}
-    element_at({{ array }}, {{ position }})
-{%- endmacro %}
-
-{% macro spark__seg_each(array) -%} explode({{ array }}) {%- endmacro %}
-
-{% macro spark__seg_json_member(json, member, fields, is_array) -%}
-    {% set typed = [] %}
-    {% for name, type in fields.items() %}
-        {% do typed.append(name ~ ": " ~ (type if type is string else "array<" ~ type[0] ~ ">")) %}
+{# Spark describes a timestamp with a zone by the plain name. #}
+{% macro spark__seg_column_types(relation) %}
+    {% set types = [] %}
+    {% for row in run_query("describe query select * from " ~ relation) %}
+        {% do types.append([row[0], "timestamp_ltz" if row[1] == "timestamp" else row[1]]) %}
     {% endfor %}
-    {% set struct = "struct<" ~ typed | join(", ") ~ ">" %}
-    from_json(
-        get_json_object({{ json }}, '$.{{ member }}'),
-        '{{ "array<" ~ struct ~ ">" if is_array else struct }}'
-    )
-{%- endmacro %}
+    {{ return(types) }}
+{% endmacro %}
 
-{% macro spark__seg_value_of_largest(value, key) -%}
-    max_by({{ value }}, struct({{ key }}, {{ value }})) filter (where {{ value }} is not null)
-{%- endmacro %}
-
-{% macro spark__seg_json_text(json, path) -%}
-    get_json_object({{ json }}, '$.{{ path }}')
-{%- endmacro %}
-
-{% macro spark__seg_split_words(text) -%}
-    regexp_replace({{ text }}, '([a-z])([A-Z])', '$1 $2')
-{%- endmacro %}
-
-{# Spark's corr() stops on a constant column, with a division by zero. #}
-{% macro spark__seg_correlation(a, b) -%}
-    try_divide(
-        regr_sxy({{ a }}, {{ b }}), sqrt(regr_sxx({{ a }}, {{ b }}) * regr_syy({{ a }}, {{ b }}))
-    )
-{%- endmacro %}
+{# A Parquet table has no delete. #}
+{% macro spark__seg_replace_rows(relation, condition, rows, kept_rows) %}
+    insert overwrite {{ relation }} values {{ (rows + kept_rows) | join(", ") }}
+{% endmacro %}

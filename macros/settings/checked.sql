@@ -1,8 +1,10 @@
+{% macro seg_stop(message) %} {{ exceptions.raise_compiler_error(message) }} {% endmacro %}
+
 {% macro seg_refuse(name, rule, value) %}
     {% set shown = (
         tojson(value) if value is string or value is boolean or value is none else value
     ) %}
-    {{ exceptions.raise_compiler_error(name ~ " must " ~ rule ~ "; got " ~ shown) }}
+    {{ seg_stop(name ~ " must " ~ rule ~ "; got " ~ shown) }}
 {% endmacro %}
 
 {# A value with its defaults filled in, or an error. A rule allows its `words`, and whatever its
@@ -12,7 +14,15 @@
     {% set value = rule.get("default") if value is none else value %}
     {% if value is none or value in rule.get("words", []) %} {{ return(value) }} {% endif %}
 
-    {% if rule.kind not in ["keys", "entries"] %}
+    {% if value is string and modules.re.search("[{][{]\\s*(ref|source|env_var|var|target)\\b", value) %}
+        {{
+            seg_stop(
+                name ~ " holds " ~ value ~ ", but dbt does not render Jinja inside a dict or a list."
+                ~ " Write the plain name, as in model: orders or source: shop.orders. For a value"
+                ~ " from the environment, let the shell fill it in under --vars."
+            )
+        }}
+    {% elif rule.kind not in ["keys", "entries"] %}
         {% set reading = seg_read_value(value, rule) %}
         {% if not reading.is_valid %}
             {% set allowed = (
@@ -37,74 +47,4 @@
     {% endfor %}
     {% if rule.also %} {% do rule.also(name, checked) %} {% endif %}
     {{ return(checked) }}
-{% endmacro %}
-
-{# Whether a plain value fits its kind, what the kind wants, and the value as the models use it. #}
-{% macro seg_read_value(value, rule) %}
-    {% set is_list = value is sequence and value is not string and value is not mapping %}
-    {% set items = value if is_list else [] %}
-    {% set numbers = (
-        items
-        | select("number")
-        | reject("boolean")
-        | select("lt", 1e14)
-        | select("gt", -1e14)
-        | list
-    ) %}
-    {% set texts = (
-        items
-        | reject("mapping")
-        | reject("none")
-        | map("string")
-        | map("trim")
-        | select
-        | list
-    ) %}
-    {% set span = " from " ~ rule.range | join(" to ") %}
-    {% set is_valid, wanted = false, none %}
-
-    {% if rule.kind == "text" %}
-        {% set is_valid = (value is string or value is integer) and value | string | trim != "" %}
-        {% set wanted, value = "text", value | string %}
-    {% elif rule.kind == "flag" %} {% set is_valid, wanted = value is boolean, "true or false" %}
-    {% elif rule.kind == "whole" %}
-        {# A var that holds env_var() arrives as text. #}
-        {% set value = value | int if value is string and value.isdecimal() else value %}
-        {% set is_valid = value is integer and rule.range[0] <= value <= rule.range[1] %}
-        {% set wanted = "a whole number" ~ span %}
-    {% elif rule.kind == "positive" %}
-        {% set is_valid = value is number and value is not boolean and 0 < value < 1e300 %}
-        {% set wanted = "a number above 0" %}
-    {% elif rule.kind == "span" %}
-        {% set is_valid = (
-            items | length == 2
-            and items | select("integer") | list == items
-            and rule.range[0] <= items[0] <= items[1] <= rule.range[1]
-        ) %}
-        {% set wanted = "[lowest, highest], both" ~ span %}
-    {% elif rule.kind == "bounds" %}
-        {% set is_valid = is_list and numbers | unique | sort == items %}
-        {% set wanted = "a list of rising numbers" %}
-    {% elif rule.kind == "texts" %}
-        {% set is_valid = is_list and texts | length == items | length %}
-        {% set wanted, value = (
-            'a list of texts, with "null" in quotes',
-            texts | map("lower") | list,
-        ) %}
-    {% elif rule.kind == "names" %}
-        {% set is_valid = is_list and texts | unique | list | length == items | length <= 200 %}
-        {% set wanted, value = "a list of up to 200 different column names", texts %}
-    {% elif rule.kind == "zone" %}
-        {% set is_valid = value is string and value in modules.pytz.all_timezones %}
-        {% set wanted = "a time zone such as America/Sao_Paulo" %}
-    {% elif rule.kind == "date" %}
-        {% set wanted, value = "a date such as 2024-12-31", value | string %}
-        {% if modules.re.fullmatch("[12][0-9]{3}-(0[1-9]|1[0-2])-[0-3][0-9]", value) %}
-            {% set first = modules.datetime.date.fromisoformat(value[:8] ~ "01") %}
-            {% set is_valid = (
-                first + modules.datetime.timedelta(value[8:] | int - 1)
-            ) | string == value %}
-        {% endif %}
-    {% endif %}
-    {{ return({"is_valid": is_valid, "wanted": wanted, "value": value}) }}
 {% endmacro %}

@@ -8,14 +8,12 @@
     {% endif %}
 {% endmacro %}
 
-{% macro seg_check_olist(name, olist) %}
-    {{ seg_check_one_of(name, olist, ["path", "schema"]) }}
-{% endmacro %}
-
-{% macro seg_check_orders(name, orders) %}
-    {{ seg_check_one_of(name, orders, ["path", "model", "table"]) }}
-    {% if var("seg_olist", none) is not none %}
-        {{ seg_refuse(name, "be left out when seg_olist is set", var(name)) }}
+{% macro seg_check_source(name, value, is_required=true) %}
+    {{ seg_check_one_of(name, value, ["path", "model", "source", "table"], is_required) }}
+    {% if value.package and not value.model %}
+        {{ seg_refuse(name ~ ".package", "stand beside model", value.package) }}
+    {% elif value.source and "." not in value.source %}
+        {{ seg_refuse(name ~ ".source", "be a source and its table, such as shop.orders", value.source) }}
     {% endif %}
 {% endmacro %}
 
@@ -35,9 +33,9 @@
 {% endmacro %}
 
 {# Rules that span several settings. #}
-{% macro seg_check_together(settings, known_names) %}
-    {% for name in invocation_args_dict.get("vars") or {} if (name | string).startswith("seg_") and name not in known_names %}
-        {{ seg_refuse("A seg_ name in --vars", "be one of " ~ known_names | join(", "), name) }}
+{% macro seg_check_together(settings) %}
+    {% for name in invocation_args_dict.get("vars") or {} if (name | string).startswith("seg_") and name not in settings %}
+        {{ seg_refuse("A seg_ name in --vars", "be one of " ~ settings | join(", "), name) }}
     {% endfor %}
     {% if settings.seg_score_levels != 5 and not settings.seg_segment_map %}
         {{
@@ -45,6 +43,15 @@
                 "seg_score_levels",
                 "be 5 unless seg_segment_map names a map to match",
                 settings.seg_score_levels,
+            )
+        }}
+    {% endif %}
+    {% if not seg_runs_python() and seg_python_settings() %}
+        {{
+            seg_stop(
+                "Postgres runs no Python models, which " ~ seg_python_settings() | join(" and ")
+                ~ " would need. Give the orders as a model, source or table, as in"
+                ~ " seg_orders: {model: orders}, and build files, clusters and exports on DuckDB."
             )
         }}
     {% endif %}

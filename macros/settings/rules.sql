@@ -1,24 +1,7 @@
-{# Every setting, with its default and its rule. seg_checked() explains the kinds of rule. #}
+{# Every setting, with its default and its rule. seg_checked() explains the kinds of rule. A large
+rule is a macro beside its feature, and is built only when its setting is read. #}
 {% macro seg_setting_rules() %}
-    {% set text = {"kind": "text"} %}
-    {% set source = seg_source_keys() %}
-    {% set order_columns = {
-        "customer_id": text,
-        "order_date": text,
-        "amount": text,
-        "quantity": text,
-        "unit_price": text,
-        "order_id": text,
-        "status": text,
-        "currency": text,
-    } %}
-    {% set orders = dict(
-        source,
-        columns={"kind": "keys", "keys": order_columns, "default": {}},
-        attributes={"kind": "names", "default": []},
-        amount_per={"words": ["row", "order"]},
-    ) %}
-    {% set bounds = {"kind": "bounds"} %}
+    {% set text, bounds = {"kind": "text"}, {"kind": "bounds"} %}
     {% set history = {
         "every": {"words": ["month", "week"], "default": "month"},
         "count": {"kind": "whole", "range": [0, 520], "default": 12},
@@ -28,25 +11,15 @@
             {
                 "seg_olist": {
                     "kind": "keys",
-                    "keys": {"path": text, "schema": text},
+                    "keys": {"path": text, "schema": text, "parse_text": {"kind": "flag"}},
                     "also": seg_check_olist,
                 },
-                "seg_orders": {"kind": "keys", "keys": orders, "also": seg_check_orders},
-                "seg_excluded_statuses": {
-                    "kind": "texts",
-                    "default": [
-                        "canceled",
-                        "cancelled",
-                        "unavailable",
-                        "failed",
-                        "voided",
-                        "expired",
-                        "refunded",
-                    ],
-                },
+                "seg_orders": seg_orders_rule,
+                "seg_accept_smaller_input": {"kind": "counts", "default": []},
+                "seg_excluded_statuses": {"kind": "texts"},
                 "seg_missing_ids": {
                     "kind": "texts",
-                    "default": ["null", "na", "n/a", "nan", "none", "guest"],
+                    "default": "null na n/a nan none guest unknown anonymous walk-in".split(),
                 },
                 "seg_frequency": {"words": ["orders", "days"], "default": "orders"},
                 "seg_as_of_date": {"kind": "date"},
@@ -65,22 +38,21 @@
                 "seg_backtest_days": {"kind": "whole", "range": [0, 3650], "default": 90},
                 "seg_export_path": text,
                 "seg_demo_customers": {"kind": "whole", "range": [1, 20000000], "default": 5000},
-                "seg_clusterings": seg_clusterings_rule(),
+                "seg_clusterings": seg_clusterings_rule,
             }
         )
     }}
 {% endmacro %}
 
 {% macro seg_source_keys() %}
-    {% set text = {"kind": "text"} %}
-    {% set source = {
-        "path": text,
-        "model": text,
-        "table": text,
-        "encoding": text,
-        "date_format": text,
-        "decimal_separator": {"words": [".", ","]},
-        "sheet": text,
-    } %}
-    {{ return(source) }}
+    {% set texts = ["path", "model", "package", "source", "table", "encoding", "date_format", "sheet"] %}
+    {{
+        return(
+            dict(
+                dict.fromkeys(texts, {"kind": "text"}),
+                decimal_separator={"words": [".", ","]},
+                parse_text={"kind": "flag"},
+            )
+        )
+    }}
 {% endmacro %}

@@ -2,7 +2,12 @@
 
 {# The one way to read a setting: checked, with its defaults filled in. #}
 {% macro seg_setting(name) %}
-    {{ return(seg_checked(name, var(name, none), seg_setting_rules()[name])) }}
+    {% if not execute %} {% do seg_keep_tables() %} {% endif %}
+    {% set rule = seg_setting_rules()[name] %}
+    {% set rule = rule if rule is mapping else rule() %}
+    {% set default = none if seg_runs_python() else {"seg_clusterings": {}}.get(name) %}
+    {% set value = var(name, none) %}
+    {{ return(seg_checked(name, default if value is none else value, rule)) }}
 {% endmacro %}
 
 {% macro seg_settings() %}
@@ -10,43 +15,36 @@
     {% for name in seg_setting_rules() %}
         {% do settings.update({name: seg_setting(name)}) %}
     {% endfor %}
-    {% do seg_check_together(settings, settings | list) %}
+    {% do seg_check_together(settings) %}
     {{ return(settings) }}
 {% endmacro %}
 
-{# Where orders come from: orders, olist, demo, or none when only customer tables are clustered. #}
-{% macro seg_order_source() %}
-    {% if seg_setting("seg_orders") %} {{ return("orders") }} {% endif %}
-    {% if seg_setting("seg_olist") %} {{ return("olist") }} {% endif %}
-    {% for clustering in seg_setting("seg_clusterings").values() if seg_has_source(clustering) %}
-        {{ return("none") }}
+{# The settings that ask for the Python half. The YAML of int_seg__settings has the same rule. #}
+{% macro seg_python_settings() %}
+    {% set names = [] %}
+    {% for input in seg_inputs().values() if input.reader and not names %}
+        {% do names.append("the demo" if seg_order_source() == "demo" else input.setting) %}
     {% endfor %}
-    {{ return("demo") }}
+    {% for name in ["seg_clusterings", "seg_export_path"] if seg_setting(name) %}
+        {% do names.append(name) %}
+    {% endfor %}
+    {{ return(names) }}
 {% endmacro %}
 
-{% macro seg_has_source(clustering) %}
-    {{ return(clustering.path or clustering.model or clustering.table) }}
+{# A host's unscoped +materialized outranks all that a package can say, and would turn the gate and
+the stored state into views. This adds the scoped line that the host would have to write. #}
+{% macro seg_keep_tables() %}
+    {% set configs = adapter.config.models %}
+    {% if "+materialized" in configs or "materialized" in configs %}
+        {% do configs.setdefault("segmentation", {}).setdefault("+materialized", "table") %}
+    {% endif %}
+{% endmacro %}
+
+{# Whether models are being built, and not only parsed or compiled. #}
+{% macro seg_is_building() %} {{ return(execute and flags.WHICH in ["build", "run"]) }}
 {% endmacro %}
 
 {# Whether this is `dbt build --empty`, which reads no rows and must store and publish nothing. #}
 {% macro seg_is_empty_run() %}
     {{ return(invocation_args_dict.get("empty") is true) }}
-{% endmacro %}
-
-{# The quoted name of the model or table that a source names, for a Python model to open. #}
-{% macro seg_relation_name(name, source) %}
-    {% if source.model %}
-        {% set relation = ref(project_name, source.model) %}
-        {% if execute and relation.is_cte %}
-            {{ seg_refuse(name ~ ".model", "be a table or a view, not ephemeral", source.model) }}
-        {% endif %}
-        {{ return(relation.render()) }}
-    {% endif %}
-    {% set parts = [] %}
-    {% for quoted, plain in modules.re.findall(
-        '"([^"]+)"|([^.]+)', source.table or source.schema or ""
-    ) %}
-        {% do parts.append(seg_identifier(quoted or plain)) %}
-    {% endfor %}
-    {{ return(parts | join(".") or none) }}
 {% endmacro %}

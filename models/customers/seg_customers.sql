@@ -2,30 +2,35 @@
 {% set attributes = seg_attributes() %}
 
 with
+    customers as (select * from {{ ref("seg_rfm_customers") }}),
+
+    all_moves as (select * from {{ ref("int_seg__segment_moves") }}),
+
     moves as (
         select
             moves.customer_id,
             max(moves.to_date) as segment_since,
-            max_by(moves.from_segment, moves.to_date) filter (
-                where moves.from_segment <> customers.segment
-            ) as previous_segment
-        from {{ ref("int_seg__segment_moves") }} as moves
+            {{ seg_min_by("moves.from_segment", "case when moves.from_segment <> customers.segment then " ~ seg_days_between("moves.to_date", "customers.as_of_date") ~ " end") }} as previous_segment
+        from all_moves as moves
         inner join
-            {{ ref("seg_rfm_customers") }} as customers on moves.customer_id = customers.customer_id
+            customers on moves.customer_id = customers.customer_id
         group by moves.customer_id
     ),
 
     history_start as (
         select min(as_of_date) as as_of_date
         from {{ ref("int_seg__as_of_dates") }}
-        where age is not null
+        where is_history
     ),
 
     clusters as (
+        {% if seg_runs_python() %}
         select labels.customer_id, labels.cluster_id, clusters.cluster_name
         from {{ ref("seg_cluster_labels") }} as labels
         inner join {{ ref("seg_clusters") }} as clusters using (clustering, algorithm, cluster_id)
         where clustering = 'rfm' and algorithm = 'kmeans'
+        {% else %} {{ seg_no_rows({"customer_id": "string", "cluster_id": "int", "cluster_name": "string"}) }}
+        {% endif %}
     ),
 
     -- Attributes go by position here, since a user's name could equal one of these steps' own.
@@ -53,7 +58,7 @@ select
     {% for attribute in attributes %}
         , latest_purchases.{{ attribute.slot }} as {{ attribute.column }}
     {% endfor %}
-from {{ ref("seg_rfm_customers") }} as customers
+from customers
 cross join history_start
 left join moves on customers.customer_id = moves.customer_id
 left join clusters on customers.customer_id = clusters.customer_id

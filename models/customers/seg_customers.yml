@@ -1,6 +1,7 @@
 models:
   - name: seg_customers
     description: One row for each customer, with scores, segment, cluster and the attributes of the latest purchase.
+    config: {materialized: table}
     data_tests:
       - segmentation.seg_has_grain:
           name: seg_customers_has_its_grain

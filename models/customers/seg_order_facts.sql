@@ -1,7 +1,10 @@
 {{ config(post_hook="{{ segmentation.seg_describe_attributes() }}") }}
 {% set attributes = seg_attributes() %}
+{% set kinds = seg_column_kinds(seg_built_relation("int_seg__order_rows")) if seg_built_relation("int_seg__order_rows") else {} %}
 
 with
+    customers as (select * from {{ ref("seg_rfm_customers") }}),
+
     -- Rows without an order id are one order for each customer and day. Further lines add no
     -- money, but may hold attributes.
     shared_lines as (
@@ -9,14 +12,14 @@ with
             order_id,
             customer_id,
             coalesce(
-                min(case when disposition = 'counted' and amount >= 0 then ordered_at end),
+                min(case when disposition = 'counted' and not is_refund then ordered_at end),
                 min(case when disposition = 'counted' then ordered_at end)
             ) as ordered_at,
             cast(sum(amount) as decimal(18, 4)) as amount,
             count(*) as line_count,
-            bool_and(amount < 0 or disposition = 'order_line') as is_refund
+            bool_and(is_refund or disposition = 'order_line') as is_refund
             {% for attribute in attributes %}
-                , {{ seg_value_of_largest(attribute.slot, "amount") }} as {{ attribute.slot }}
+                , {{ seg_agreed(attribute.slot, kinds.get(attribute.slot)) }} as {{ attribute.slot }}
             {% endfor %}
         from {{ ref("int_seg__dispositions") }}
         where disposition in ('counted', 'order_line') and purchase_key is not null
@@ -35,7 +38,7 @@ with
             ordered_at,
             amount,
             1,
-            amount < 0
+            is_refund
             {% for attribute in attributes %}, {{ attribute.slot }} {% endfor %}
         from {{ ref("int_seg__dispositions") }}
         where disposition = 'counted' and purchase_key is null
@@ -54,4 +57,4 @@ select
         , orders.{{ attribute.slot }} as {{ attribute.column }}
     {% endfor %}
 from orders
-inner join {{ ref("seg_rfm_customers") }} as customers on orders.customer_id = customers.customer_id
+inner join customers on orders.customer_id = customers.customer_id

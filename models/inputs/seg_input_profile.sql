@@ -1,68 +1,54 @@
 -- depends_on: {{ ref("int_seg__accepted_input") }}
-{% set inputs = {"orders": "raw_seg__orders"} %}
-{% if seg_order_source() in ["olist", "demo"] %}
-    {% for table in seg_olist_keys() %}
-        {% do inputs.update({table: "raw_seg__olist_" ~ table}) %}
-    {% endfor %}
-{% endif %}
+{% set inputs = {} %}
+{% for name, input in seg_inputs().items() %}
+    {% do inputs.update({name: seg_open(dict(input, columns={}))}) %}
+{% endfor %}
 
 with
-    -- The reader notes each row's hash and its empty columns. Equal rows have equal gaps, so
-    -- duplicates can be counted within each pattern of gaps.
-    patterns as (
-        {% for table, raw in inputs.items() %}
+    profiles as (
+        {{ seg_no_rows({"table_name": "string", "row_count": "bigint", "skipped_count": "bigint", "column_count": "int", "duplicate_count": "bigint", "null_count": "bigint", "column_names": "string", "columns_with_nulls": "string"}) }}
+        {% for name, input in inputs.items() if input.own and not seg_is_empty_run() %}
+            union all
             select
-                '{{ table }}' as table_name,
-                empty_columns,
-                min(source_columns) as source_columns,
-                count(*) as row_count,
-                count(distinct row_hash) as distinct_count
-            from {{ ref(raw) }}
-            group by empty_columns {{ "union all" if not loop.last }}
+                '{{ name }}',
+                row_count,
+                skipped_count,
+                {{ input.own | length }},
+                row_count - distinct_count,
+                0 {% for column in input.own %} + (row_count - filled_{{ loop.index }}) {% endfor %},
+                {{ seg_text(input.own | join(", ")) }},
+                nullif(
+                    concat(
+                        ''
+                        {% for column in input.own %}
+                            , case when filled_{{ loop.index }} < row_count then {{ seg_text(", " ~ column) }} else '' end
+                        {% endfor %}
+                    ),
+                    ''
+                )
+            from
+                (
+                    select
+                        count(*) as row_count,
+                        {{ "max(seg_skipped_rows)" if "seg_skipped_rows" in input.kinds else 0 }} as skipped_count,
+                        {% for column in input.own %}
+                            count({{ seg_cell(input, column) }}) as filled_{{ loop.index }},
+                        {% endfor %}
+                        count(distinct {{ seg_row_hash(input) }}) as distinct_count
+                    from {{ input.relation }}
+                ) as counts
         {% endfor %}
-    ),
-
-    tables as (
-        select
-            table_name,
-            min(source_columns) as source_columns,
-            cast(sum(row_count) as bigint) as row_count,
-            cast(sum(row_count - distinct_count) as bigint) as duplicate_count
-        from patterns
-        group by table_name
-    ),
-
-    empty_cells as (
-        select table_name, row_count, {{ seg_each("split(empty_columns, chr(31))") }} as column_name
-        from patterns
-        where empty_columns <> ''
-    ),
-
-    columns_with_gaps as (
-        select table_name, column_name, sum(row_count) as null_count
-        from empty_cells
-        group by table_name, column_name
-    ),
-
-    gaps as (
-        select
-            table_name,
-            sum(null_count) as null_count,
-            {{ seg_list_texts("column_name") }} as columns_with_nulls
-        from columns_with_gaps
-        group by table_name
     )
 
 select
-    tables.table_name,
-    tables.row_count,
-    cast(
-        length(source_columns) - length(replace(source_columns, chr(31), '')) + 1 as int
-    ) as column_count,
-    tables.duplicate_count,
-    cast(coalesce(gaps.null_count, 0) as bigint) as null_count,
-    replace(source_columns, chr(31), ', ') as column_names,
-    gaps.columns_with_nulls
-from tables
-left join gaps on tables.table_name = gaps.table_name
-order by tables.table_name
+    table_name,
+    row_count,
+    skipped_count,
+    column_count,
+    duplicate_count,
+    null_count,
+    column_names,
+    substr(columns_with_nulls, 3) as columns_with_nulls
+from profiles
+where row_count > 0
+order by table_name

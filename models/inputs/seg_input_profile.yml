@@ -16,6 +16,9 @@ models:
       - name: row_count
         data_type: bigint
         description: Rows read.
+      - name: skipped_count
+        data_type: bigint
+        description: Further rows of a file that were left out as totals, notes or repeated headers.
       - name: column_count
         data_type: int
         description: Columns, used or not.

@@ -22,4 +22,7 @@ models:
         description: Input rows. For Olist, orders.
       - name: amount
         data_type: decimal(38,4)
-        description: Their money.
+        description: Their money, less refunded_amount.
+      - name: refunded_amount
+        data_type: decimal(38,4)
+        description: What the input's column of refunds took off. With amount, it adds up to the input's money.

@@ -4,9 +4,10 @@
 {% endfor %}
 select
     cast('{{ run_started_at.strftime("%Y-%m-%d %H:%M:%S") }}' as timestamp) as built_at,
-    version,
-    order_source = 'demo' as is_demo,
-    order_source,
+    {{ seg_text(invocation_id) }} as build_id,
+    {{ seg_text(seg_version()) }} as version,
+    {{ seg_order_source() == "demo" }} as is_demo,
+    {{ seg_text(seg_order_source()) }} as order_source,
     (select max(as_of_date) from {{ ref("int_seg__as_of_dates") }}) as as_of_date,
-    settings
-from {{ ref("int_seg__settings") }}
+    {{ seg_text(tojson(seg_settings())) }} as settings
+where {{ not seg_is_empty_run() }}

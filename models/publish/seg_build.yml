@@ -12,6 +12,9 @@ models:
       - name: built_at
         data_type: timestamp
         description: When the build started, in UTC.
+      - name: build_id
+        data_type: string
+        description: dbt's id for the run.
       - name: version
         data_type: string
         description: The package's version.

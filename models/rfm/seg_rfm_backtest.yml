@@ -23,20 +23,20 @@ models:
         data_type: bigint
         description: Those who purchased again, up to the latest as-of date.
       - name: return_rate
-        data_type: double
+        data_type: &double "{{ 'float8' if target.type == 'postgres' else 'double' }}"
         description: Their share of the segment.
       - name: return_rate_low
-        data_type: double
+        data_type: *double
         description: The lower end of the rate's 95% Wilson interval.
       - name: return_rate_high
-        data_type: double
+        data_type: *double
         description: The upper end of that interval.
       - name: later_revenue
         data_type: decimal(38,4)
         description: The segment's later purchases less refunds.
       - name: later_revenue_per_customer
-        data_type: double
+        data_type: *double
         description: The same for each customer, returning or not.
       - name: lift
-        data_type: double
+        data_type: *double
         description: The return rate over that of all customers. Null below ten returners.

@@ -1,2 +1,1 @@
--- depends_on: {{ ref("int_seg__accepted_input") }}
 select {{ seg_rfm_columns() }} from {{ ref("int_seg__rfm_scores") }} where age = 0

@@ -17,22 +17,22 @@ models:
         data_type: bigint
         description: Customers in the segment.
       - name: customer_share
-        data_type: double
+        data_type: &double "{{ 'float8' if target.type == 'postgres' else 'double' }}"
         description: Their share of all customers, from 0 to 1.
       - name: revenue
         data_type: decimal(38,4)
         description: Their purchases less refunds.
       - name: revenue_share
-        data_type: double
+        data_type: *double
         description: Their share of all revenue.
       - name: one_time_share
-        data_type: double
+        data_type: *double
         description: The share of them who ordered once.
       - name: mean_recency_days
-        data_type: double
+        data_type: *double
         description: The mean days since the latest purchase.
       - name: median_recency_days
-        data_type: double
+        data_type: *double
         description: The median days since the latest purchase.
       - name: min_recency_days
         data_type: int
@@ -41,10 +41,10 @@ models:
         data_type: int
         description: The highest days since the latest purchase.
       - name: mean_frequency
-        data_type: double
+        data_type: *double
         description: The mean number of orders.
       - name: median_frequency
-        data_type: double
+        data_type: *double
         description: The median number of orders.
       - name: min_frequency
         data_type: bigint
@@ -53,10 +53,10 @@ models:
         data_type: bigint
         description: The highest number of orders.
       - name: mean_monetary
-        data_type: double
+        data_type: *double
         description: The mean spend.
       - name: median_monetary
-        data_type: double
+        data_type: *double
         description: The median spend.
       - name: min_monetary
         data_type: decimal(18,4)

@@ -1,4 +1,5 @@
 -- What to publish, in order. dbt skips this model when a public table or its tests fail.
+-- depends_on: {{ ref("int_seg__settings") }}
 {% set tables = seg_public_tables() + ["seg_build"] %}
 {% set unbuilt = [] %}
 {% for table in tables if execute and "model.segmentation." ~ table not in selected_resources %}

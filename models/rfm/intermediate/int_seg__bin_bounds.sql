@@ -3,6 +3,8 @@
 {% set levels = seg_setting("seg_score_levels") %}
 
 with
+    ranked as (select * from {{ ref("int_seg__ranked_values") }}),
+
     bin_0 as (
         select
             as_of_date,
@@ -11,7 +13,7 @@ with
             max(customers_so_far) as customer_count,
             0 as last_place,
             0 as binned_count
-        from {{ ref("int_seg__ranked_values") }}
+        from ranked
         group by as_of_date, metric
     )
 
@@ -23,11 +25,11 @@ with
                 ranked.*,
                 earlier.value_count,
                 earlier.customer_count,
-                (ranked.customers_so_far - earlier.binned_count) * {{ bins_left }}
-                - (earlier.customer_count - earlier.binned_count) as excess
+                -- How far the size is from an equal share of those left. The 1 favours the smaller on a tie.
+                abs(4 * ((ranked.customers_so_far - earlier.binned_count) * {{ bins_left }}
+                - (earlier.customer_count - earlier.binned_count)) + 1) as miss
             from bin_{{ bin - 1 }} as earlier
-            inner join
-                {{ ref("int_seg__ranked_values") }} as ranked
+            inner join ranked
                 on earlier.as_of_date = ranked.as_of_date
                 and earlier.metric = ranked.metric
                 and ranked.place > earlier.last_place
@@ -35,16 +37,15 @@ with
                 <= greatest(earlier.last_place + 1, earlier.value_count - {{ bins_left - 1 }})
         ),
 
-        -- The size closest to an equal share of those left. The 1 favours the smaller on a tie.
         bin_{{ bin }} as (
             select
                 as_of_date,
                 metric,
                 value_count,
                 customer_count,
-                min_by(place, abs(4 * excess + 1)) as last_place,
-                min_by(customers_so_far, abs(4 * excess + 1)) as binned_count,
-                min_by(value, abs(4 * excess + 1)) as upper_bound
+                {{ seg_min_by("place", "miss") }} as last_place,
+                {{ seg_min_by("customers_so_far", "miss") }} as binned_count,
+                {{ seg_min_by("value", "miss") }} as upper_bound
             from options_{{ bin }}
             group by as_of_date, metric, value_count, customer_count
         )

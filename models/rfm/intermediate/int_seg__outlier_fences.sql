@@ -1,9 +1,11 @@
 -- The range outside which a value is an outlier: 1.5 spans beyond the 5th and 95th percentiles.
 with
+    ranked as (select * from {{ ref("int_seg__ranked_values") }}),
+
     -- Where each percentile lies among the sorted customers, counting from 0.
     positions as (
         select as_of_date, metric, share, (max(customers_so_far) - 1) * share as position
-        from {{ ref("int_seg__ranked_values") }}
+        from ranked
         cross join (values (0.05), (0.95)) as shares(share)
         where metric <> 'frequency'
         group by as_of_date, metric, share
@@ -23,7 +25,7 @@ with
             ) as above
         from positions
         inner join
-            {{ ref("int_seg__ranked_values") }} as ranked
+            ranked
             on positions.as_of_date = ranked.as_of_date
             and positions.metric = ranked.metric
         group by positions.as_of_date, positions.metric, positions.share, positions.position
@@ -37,8 +39,8 @@ with
 select
     as_of_date,
     metric,
-    cast(min(value) - 1.5 * (max(value) - min(value)) as double) as low,
-    cast(max(value) + 1.5 * (max(value) - min(value)) as double) as high
+    cast(min(value) - 1.5 * (max(value) - min(value)) as {{ seg_type("double") }}) as low,
+    cast(max(value) + 1.5 * (max(value) - min(value)) as {{ seg_type("double") }}) as high
 from percentiles
 group by as_of_date, metric
 having max(value) > min(value)

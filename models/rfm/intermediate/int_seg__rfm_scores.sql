@@ -1,10 +1,13 @@
 -- Scores and segments for each date to score. Today, the history and the backtest all read this.
-{{ config(materialized="view") }}
 {% set levels = seg_setting("seg_score_levels") %}
 {% set fixed = seg_setting("seg_cutoffs") %}
 {% set is_ntile = seg_setting("seg_scoring") == "ntile" %}
 
 with
+    metrics as (select * from {{ ref("int_seg__rfm_metrics") }}),
+
+    codes as (select * from {{ ref("int_seg__segment_codes") }}),
+
     bounds as (
         select
             as_of_date
@@ -28,7 +31,7 @@ with
             {% for metric, column in seg_metrics().items() %}
                 {% if is_ntile and not fixed[metric] %}
                     ntile({{ levels }}) over (
-                        partition by metrics.as_of_date, age, is_backtest
+                        partition by metrics.as_of_date, age
                         order by {{ column }}, customer_id
                     )
                 {% else %}
@@ -53,7 +56,7 @@ with
             or coalesce(
                 monetary not between monetary_fence.low and monetary_fence.high, false
             ) as is_outlier
-        from {{ ref("int_seg__rfm_metrics") }} as metrics
+        from metrics
         inner join bounds on metrics.as_of_date = bounds.as_of_date
         left join
             fences as recency_fence
@@ -77,5 +80,5 @@ with
 select scored.*, codes.rfm_score, codes.segment
 from scored
 inner join
-    {{ ref("int_seg__segment_codes") }} as codes
+    codes
     on scored.recency_score * 100 + scored.frequency_score * 10 + scored.monetary_score = codes.code

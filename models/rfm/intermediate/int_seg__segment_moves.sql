@@ -1,17 +1,17 @@
 -- One row each time a customer arrives, changes segment or leaves the lookback between two dates.
 with
-    periods as (select * from {{ ref("int_seg__periods") }}),
+    periods as (select previous_date as from_date, as_of_date as to_date from {{ ref("int_seg__as_of_dates") }} where is_history and previous_date is not null),
 
     earlier as (
-        select periods.*, history.customer_id, history.segment, history.monetary
-        from {{ ref("seg_rfm_history") }} as history
-        inner join periods on history.as_of_date = periods.from_date
+        select periods.*, customer_id, segment, monetary
+        from {{ ref("seg_rfm_history") }}
+        inner join periods on as_of_date = periods.from_date
     ),
 
     later as (
-        select periods.*, history.customer_id, history.segment, history.monetary
-        from {{ ref("seg_rfm_history") }} as history
-        inner join periods on history.as_of_date = periods.to_date
+        select periods.*, customer_id, segment, monetary
+        from {{ ref("seg_rfm_history") }}
+        inner join periods on as_of_date = periods.to_date
     )
 
 select

@@ -1,8 +1,8 @@
 from typing import Any
 
-from dbt_segmentation.steps.inputs import load_olist_table
+from dbt_segmentation.steps.inputs import load_input
 
 
 def model(dbt: Any, session: Any) -> Any:
     settings = dbt.ref("int_seg__settings")
-    return load_olist_table(session, settings, "customers")
+    return load_input(session, settings, "customers")

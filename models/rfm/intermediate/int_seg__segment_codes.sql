@@ -1,6 +1,8 @@
 -- Every possible code with its segment, so the patterns run over a few codes and not over
 -- customers.
 with
+    patterns as (select * from {{ ref("int_seg__segment_map") }}),
+
     scores as (
         select *
         from
@@ -28,10 +30,10 @@ with
             ) as place
         from codes
         left join
-            {{ ref("int_seg__segment_map") }} as patterns
-            on {{ seg_matches_whole("cast(codes.code as string)", "patterns.pattern") }}
+            patterns
+            on {{ seg_matches_whole(seg_as_text("codes.code"), "patterns.pattern") }}
     )
 
-select code, cast(code as string) as rfm_score, priority, pattern, segment
+select code, cast(code as {{ seg_type("string") }}) as rfm_score, priority, pattern, segment
 from matches
 where place = 1

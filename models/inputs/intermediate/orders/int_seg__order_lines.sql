@@ -1,36 +1,42 @@
--- Every input row, with the reason to leave it out that holds on any as-of date, if there is one.
+-- Every input row, with its gaps filled from its order, and with the money that is its own.
 {% set slots = seg_attributes() | map(attribute="slot") | list %}
-{% set holds_totals = (seg_setting("seg_orders") or {}).amount_per == "order" %}
+{% set repeats_totals = (seg_setting("seg_orders") or {}).amount_per == "order" %}
 
 with
+    lines as (select * from {{ ref("stg_seg__orders") }}),
+
+    orders as (select * from {{ ref("int_seg__multi_line_orders") }}),
+
     filled as (
         select
             coalesce(lines.customer_id, orders.customer_id) as customer_id,
             lines.order_id,
             coalesce(lines.ordered_at, orders.ordered_at) as ordered_at,
             coalesce(lines.status, orders.status) as status,
+            lines.is_cancelled or coalesce(orders.is_cancelled, false) as is_cancelled,
             lines.amount,
+            -- Where an order has refund rows, they say it all.
+            case
+                when lines.amount < 0 or orders.has_own_refunds
+                then 0
+                else coalesce({{ "orders.refunded_amount," if repeats_totals }} lines.refunded_amount, 0)
+            end as refunded_amount,
+            lines.order_count,
             {% for slot in slots %} lines.{{ slot }}, {% endfor %}
             orders.order_id is not null as has_other_lines,
-            orders.largest_amount is not null as has_total,
-            -- Where all lines agree on a status, the purchases share the refund's.
-            coalesce(
-                orders.purchase_count > 0
-                and (
-                    orders.excluded_purchase_count = orders.purchase_count
-                    or orders.status is not null
-                ),
-                false
-            ) as has_excluded_purchases
-        from {{ ref("stg_seg__orders") }} as lines
+            coalesce(orders.has_own_refunds, false) as has_own_refunds,
+            orders.largest_amount is not null as has_total
+        from lines
         left join
-            {{ ref("int_seg__multi_line_orders") }} as orders on lines.order_id = orders.order_id
+            orders
+            on lines.order_id = orders.order_id
+            and coalesce(lines.customer_id, '') = orders.written_id
     ),
 
     marked as (
         select
             *,
-            {% if holds_totals %}
+            {% if repeats_totals %}
                 has_other_lines
                 and (
                     (has_total and coalesce(amount, 0) = 0)
@@ -59,16 +65,15 @@ select
     ordered_at,
     cast(ordered_at as date) as order_date,
     status,
-    cast(case when is_further_line then 0 else amount end as decimal(18, 4)) as amount,
+    cast(case when is_further_line then 0 else amount - refunded_amount end as decimal(18, 4)) as amount,
+    cast(
+        case when is_further_line or amount is null then 0 else refunded_amount end as decimal(18, 4)
+    ) as refunded_amount,
+    coalesce(amount < 0, false) as is_refund,
+    order_count,
     {% for slot in slots %} {{ slot }}, {% endfor %}
-    -- Rows that share this key are one purchase. An order of one line needs none, which spares
-    -- most shops a costly grouping.
-    case
-        when order_id is null or {{ seg_setting("seg_frequency") == "days" }}
-        then cast(cast(ordered_at as date) as string)
-        when has_other_lines
-        then '#' || order_id
-    end as purchase_key,
+    has_other_lines,
+    has_own_refunds,
     case
         when is_further_line
         then 'order_line'
@@ -78,9 +83,12 @@ select
         then 'missing_date'
         when amount is null
         then 'missing_amount'
-        when amount < 0 and status = 'refunded' and not has_excluded_purchases
+        when order_count < 1
+        then 'no_orders'
+        -- On a refund, such a status only says what the row is.
+        when amount < 0 and {{ seg_says_paid_back("status") }}
         then null
-        when {{ seg_is_among("status", seg_setting("seg_excluded_statuses")) }}
+        when is_cancelled or {{ seg_status_is_among("status", seg_excluded_statuses()) }}
         then 'excluded_status'
     end as exclusion
 from marked

@@ -1,38 +1,43 @@
 -- Every table is reduced to one row for each order before it is joined, so no join multiplies
 -- money, and every join is a left join, so no order is lost.
--- depends_on: {{ ref("int_seg__olist_problems") }}
+{{ config(enabled=seg_order_source() in ["olist", "demo"]) }}
+
 with
+    {% for name, input in seg_olist_inputs().items() %}
+        input_{{ name }} as (select * from {{ seg_rows(seg_open(input)) }} as typed),
+    {% endfor %}
+
     -- row_hash covers the whole input row, so only exact duplicates are dropped.
     orders as (
         select distinct order_id, customer_id, order_status, order_purchase_timestamp, row_hash
-        from {{ ref("raw_seg__olist_orders") }}
+        from input_orders
     ),
 
     payments as (
         select distinct order_id, payment_sequential, payment_type, payment_value, row_hash
-        from {{ ref("raw_seg__olist_payments") }}
+        from input_payments
     ),
 
     points as (
         select distinct geolocation_zip_code_prefix, geolocation_lat, geolocation_lng, row_hash
-        from {{ ref("raw_seg__olist_geolocation") }}
+        from input_geolocation
     ),
 
     customers as (
         select distinct
             customer_id, customer_unique_id, customer_zip_code_prefix, customer_city, customer_state
-        from {{ ref("raw_seg__olist_customers") }}
+        from input_customers
     ),
 
     products as (
-        select distinct product_id, product_category_name from {{ ref("raw_seg__olist_products") }}
+        select distinct product_id, product_category_name from input_products
     ),
 
-    sellers as (select distinct seller_id, seller_state from {{ ref("raw_seg__olist_sellers") }}),
+    sellers as (select distinct seller_id, seller_state from input_sellers),
 
     categories as (
         select distinct product_category_name, product_category_name_english
-        from {{ ref("raw_seg__olist_categories") }}
+        from input_categories
     ),
 
     totals as (select order_id, sum(payment_value) as amount from payments group by order_id),
@@ -44,7 +49,7 @@ with
     main_items as (
         {{
             seg_first_of_order(
-                ref("raw_seg__olist_items"), "price desc nulls last, order_item_id"
+                "input_items", "price desc nulls last, order_item_id"
             )
         }}
     ),
@@ -52,7 +57,7 @@ with
     latest_reviews as (
         {{
             seg_first_of_order(
-                ref("raw_seg__olist_reviews"), "review_creation_date desc nulls last, review_id"
+                "input_reviews", "review_creation_date desc nulls last, review_id"
             )
         }}
     ),
@@ -60,38 +65,44 @@ with
     -- The median, because some of a postal code's points lie on other continents.
     positions as (
         select
-            try_cast(geolocation_zip_code_prefix as int) as zip_code,
-            median(geolocation_lat) as latitude,
-            median(geolocation_lng) as longitude
+            trim(leading '0' from geolocation_zip_code_prefix) as zip_code,
+            percentile_cont(0.5) within group (order by geolocation_lat) as latitude,
+            percentile_cont(0.5) within group (order by geolocation_lng) as longitude
         from points
-        group by try_cast(geolocation_zip_code_prefix as int)
+        group by trim(leading '0' from geolocation_zip_code_prefix)
     )
 
 select
     customers.customer_unique_id as customer_id,
     orders.order_id,
-    orders.order_purchase_timestamp as ordered_at,
+    orders.order_purchase_timestamp as order_date,
     cast(
         case when totals.order_id is null then 0 else totals.amount end as decimal(18, 4)
     ) as amount,
     orders.order_status as status,
-    customers.customer_city,
-    customers.customer_state,
-    positions.latitude,
-    positions.longitude,
+    customers.customer_city as attribute_1,
+    customers.customer_state as attribute_2,
+    positions.latitude as attribute_3,
+    positions.longitude as attribute_4,
     coalesce(
         categories.product_category_name_english, products.product_category_name
-    ) as product_category,
-    sellers.seller_state,
-    main_payments.payment_type,
-    cast(latest_reviews.review_score as int) as review_score
+    ) as attribute_5,
+    sellers.seller_state as attribute_6,
+    main_payments.payment_type as attribute_7,
+    cast(latest_reviews.review_score as int) as attribute_8,
+    absent.*
 from orders
 left join customers on orders.customer_id = customers.customer_id
 left join totals on orders.order_id = totals.order_id
 left join main_payments on orders.order_id = main_payments.order_id
 left join main_items on orders.order_id = main_items.order_id
 left join latest_reviews on orders.order_id = latest_reviews.order_id
-left join positions on try_cast(customers.customer_zip_code_prefix as int) = positions.zip_code
+left join positions on trim(leading '0' from customers.customer_zip_code_prefix) = positions.zip_code
 left join products on main_items.product_id = products.product_id
 left join sellers on main_items.seller_id = sellers.seller_id
 left join categories on products.product_category_name = categories.product_category_name
+left join
+    (
+        {{ seg_no_rows({"quantity": "int", "unit_price": "int", "refunded_amount": "decimal(18, 4)", "cancelled_at": "string", "currency": "string", "file": "string", "row_hash": "bigint"}) }}
+    ) as absent
+    on true

@@ -46,3 +46,13 @@ only the last step needs the user's names. A name that a public table already us
         {% do run_query(seg_comment_on_column(this, attribute.column, attribute.description)) %}
     {% endfor %}
 {% endmacro %}
+
+{# An aggregate: the value that an order's lines agree on. Text that differs is (mixed). #}
+{% macro seg_agreed(column, kind) %}
+    {% set text = seg_as_text(column) %}
+    case
+        when min({{ text }}) = max({{ text }})
+        then {{ "bool_and" if kind == "flag" else "min" }}({{ column }})
+        {% if kind == "text" %} when count({{ column }}) > 0 then '(mixed)' {% endif %}
+    end
+{% endmacro %}

@@ -1,45 +1,55 @@
--- Reasons to refuse the orders. The hook stops the build with the first.
-{{ config(post_hook="{{ segmentation.seg_stop_on_problems(this) }}") }}
+-- Reasons to refuse the orders, because their money could be read in more than one way.
 {% set amount_per = (seg_setting("seg_orders") or {}).get("amount_per") %}
 
 with
     currencies as (
-        select distinct upper(currency) as currency
-        from {{ ref("raw_seg__orders") }}
-        where currency is not null
+        select distinct currency from {{ ref("stg_seg__orders") }} where currency is not null
     ),
 
     amounts as (
         select order_id, coalesce(smallest_amount = largest_amount, false) as has_one_amount
         from {{ ref("int_seg__multi_line_orders") }}
+        where written_id = coalesce(customer_id, '')
     ),
 
     several_totals as (
         select order_id
         from {{ ref("int_seg__order_rows") }}
-        where {{ amount_per == "order" }} and amount > 0 and order_id is not null
+        where
+            {{ amount_per == "order" }}
+            and amount + refunded_amount > 0
+            and order_id is not null
+            and customer_id is not null
         group by customer_id, order_id
         having count(*) > 1
     ),
 
-    dispositions as (
-        select disposition, sum(row_count) as row_count
-        from {{ ref("int_seg__reconciliation") }}
-        group by disposition
+    -- Only a shop whose whole sum is too large can have such a customer.
+    giants as (
+        select customer_id
+        from {{ ref("int_seg__order_rows") }}
+        where
+            exclusion is null
+            and (select sum(abs(amount)) from {{ ref("int_seg__order_rows") }}) >= 1e14
+        group by customer_id
+        having sum(abs(amount)) >= 1e14
     )
 
 select
+    'error' as severity,
     1 as priority,
     'The orders are in more than one currency ('
     || {{ seg_list_texts("currency") }}
-    || '). Convert them to one in a model, and name it in seg_orders.model.' as message
+    || '). Convert them to one in a model, and name it in seg_orders.model. If the amounts are'
+    || ' converted already, set seg_orders.columns.currency to false.' as message
 from currencies
 having count(*) > 1
 
 union all
 
 select
-    2,
+    'error',
+    3,
     count(*) filter (where has_one_amount)
     || ' of the '
     || count(*)
@@ -55,7 +65,8 @@ having
 union all
 
 select
-    3,
+    'error',
+    4,
     'seg_orders.amount_per is order, but order '
     || min(order_id)
     || ' has lines with different amounts (orders affected: '
@@ -67,6 +78,7 @@ having count(*) > 0
 union all
 
 select
+    'error',
     4,
     'seg_orders.amount_per is order, but no row has an order id. Map one in seg_orders.columns.order_id.'
 from {{ ref("int_seg__order_rows") }}
@@ -76,11 +88,10 @@ having count(*) > 0 and count(order_id) = 0
 union all
 
 select
+    'error',
     5,
-    'No order row counts, so there is nobody to score. ' || case
-        when count(*) = 0
-        then 'The input has no rows.'
-        else 'Rows left out: ' || {{ seg_list_texts("disposition || ' ' || row_count") }} || '.'
-    end
-from dispositions
-having {{ seg_order_source() != "none" }} and count(*) filter (where disposition = 'counted') = 0
+    'The amounts of customer '
+    || min(customer_id)
+    || ' add up to 10^14 or more, which is the limit. Correct them, or give all amounts in thousands.'
+from giants
+having count(*) > 0

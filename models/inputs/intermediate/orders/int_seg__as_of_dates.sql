@@ -1,18 +1,14 @@
--- Every date to score: the as-of date, the period ends before it, and the backtest's date.
+-- Every date to score: the as-of date, the period ends before it, and the backtest's date. A table
+-- of totals does not say what held on an earlier date.
 {% set history = seg_setting("seg_history") %}
 {% set backtest_days = seg_setting("seg_backtest_days") %}
-{% set today = run_started_at.astimezone(
-    modules.pytz.timezone(seg_setting("seg_time_zone"))
-).date() %}
 
 with
     anchor as (
         select
-            coalesce(
-                cast({{ seg_text(seg_setting("seg_as_of_date")) }} as date), max(order_date)
-            ) as as_of_date
-        from {{ ref("int_seg__order_rows") }}
-        where exclusion is null and order_date <= date '{{ today }}'
+            coalesce(cast({{ seg_text(seg_setting("seg_as_of_date")) }} as date), order_date) as as_of_date,
+            holds_totals
+        from {{ ref("int_seg__last_order_day") }}
     ),
 
     ages as (
@@ -25,18 +21,20 @@ with
                 when age = 0
                 then as_of_date
                 {% if history.every == "month" %}
-                    else last_day(as_of_date - age * interval '1' month)
+                    else cast(date_trunc('month', as_of_date) - (age - 1) * interval '1' month as date) - 1
                 {% else %} else cast(date_trunc('week', as_of_date) as date) + 6 - 7 * age
                 {% endif %}
             end as as_of_date,
             age,
+            not holds_totals as is_history,
             false as is_backtest
         from anchor
         cross join ages
+        where age = 0 or not holds_totals
         union all
-        select as_of_date - {{ backtest_days }}, null, true
+        select as_of_date - {{ backtest_days }}, null, false, true
         from anchor
-        where {{ backtest_days }} > 0
+        where {{ backtest_days }} > 0 and not holds_totals
     )
 
 select
@@ -47,6 +45,8 @@ select
     ) as first_date,
     -- Periods before the as-of date, which has age 0. Null for a date that only the backtest needs.
     min(age) as age,
+    lag(as_of_date) over (partition by bool_or(is_history) order by as_of_date) as previous_date,
+    bool_or(is_history) as is_history,
     bool_or(is_backtest) as is_backtest
 from wanted
 where as_of_date is not null

@@ -1,0 +1,107 @@
+{# Opens an input: adds its `relation`, the `kinds` of all its columns, and under `found` the user's
+name for each of ours that it has. Before the input is built, as under `dbt compile`, it has none. #}
+{% macro seg_open(input) %}
+    {% set relation = seg_input_table(input) %}
+    {% set kinds = seg_column_kinds(relation) if relation else {} %}
+    {% set own = kinds | reject("in", ["seg_file", "seg_skipped_rows"]) | list %}
+    {% set label = seg_has_source(input.source) %}
+
+    {% set names = {} %}
+    {% for name in own %} {% do names.setdefault(seg_name_key(name), []).append(name) %}
+    {% endfor %}
+
+    {% set found = {} %}
+    {% for key, column in input.columns.items() if own and seg_name_key(column.unless) not in names %}
+        {% set matches = (
+            [column.source]
+            if column.source in own
+            else names.get(seg_name_key(column.source), []) | list
+        ) %}
+        {% for alias in (column.aliases if not matches else []) %}
+            {% do matches.extend(names.get(seg_name_key(alias), [])) %}
+        {% endfor %}
+        {% if matches | length > 1 %}
+            {{
+                seg_stop(
+                    label ~ " has several columns that could be its " ~ key ~ ": " ~ seg_quoted(matches)
+                    ~ ". Set " ~ column.setting ~ " to one of them."
+                )
+            }}
+        {% elif matches %} {% do found.update({key: matches[0]}) %}
+        {% elif column.required %}
+            {{
+                seg_stop(
+                    label ~ " has no column " ~ seg_quoted([column.unless or column.source])
+                    ~ ". Its columns are " ~ seg_quoted(own) ~ "."
+                    ~ (" Set " ~ column.setting ~ " to one of them." if column.setting else "")
+                )
+            }}
+        {% endif %}
+    {% endfor %}
+    {{ return(dict(input, relation=relation, label=label, kinds=kinds, own=own, found=found)) }}
+{% endmacro %}
+
+{# What is left of a name or a status once case, spaces, hyphens and underscores are ignored. #}
+{% macro seg_name_key(name) %}
+    {{ return(modules.re.sub("[\\s_-]", "", name).casefold() if name else none) }}
+{% endmacro %}
+
+{% macro seg_quoted(texts, most=30) %}
+    {% set rest = " and " ~ (texts | length - most) ~ " more" if texts | length > most else "" %}
+    {{ return('"' ~ texts[:most] | map("truncate", 60, true) | join('", "') ~ '"' ~ rest) }}
+{% endmacro %}
+
+{# In a from clause: an opened input's rows with our columns, typed, and `row_hash` and `file`,
+which tell its rows apart. Values that would not read stop the build. #}
+{% macro seg_rows(input, is_checked=false) %}
+    {% if input.own and seg_is_building() and not is_checked %} {% do seg_check_values(input) %} {% endif %}
+    (
+        select
+            {% for key, column in input.columns.items() %}
+                {{ seg_value(key, seg_kind_of(input, key), column.kind) }} as {{ key }},
+            {% endfor %}
+            row_hash,
+            file
+        from {{ seg_cells(input) }}
+    )
+{% endmacro %}
+
+{% macro seg_kind_of(input, key) %}
+    {{ return(input.kinds.get(input.found.get(key), "absent")) }}
+{% endmacro %}
+
+{# In a from clause: the same before typing. Text is trimmed, and empty text and NaN are null. #}
+{% macro seg_cells(input) %}
+    (
+        select
+            {% for key in input.columns %}
+                {{ seg_cell(input, input.found.get(key)) }} as {{ key }},
+            {% endfor %}
+            {{ seg_row_hash(input) }} as row_hash,
+            {{ seg_as_text("seg_file" if "seg_file" in input.kinds else "null") }} as file
+        {{ "from " ~ input.relation if input.own }}
+        {{ "where false" if seg_is_empty_run() or not input.own }}
+    ) as cells
+{% endmacro %}
+
+{% macro seg_row_hash(input) %}
+    {% set cells = [] %}
+    {% for name in input.own %} {% do cells.append(seg_identifier(name)) %} {% endfor %}
+    {{ return(seg_hash(cells) if cells else 0) }}
+{% endmacro %}
+
+{% macro seg_cell(input, name) %}
+    {% if name is none %} {{ return(seg_as_text("null")) }} {% endif %}
+    {% set cell, kind = seg_identifier(name), input.kinds[name] %}
+    {% if "float" in kind %}
+        {{ return("case when " ~ cell ~ " <> " ~ seg_as_double("'NaN'") ~ " then " ~ cell ~ " end") }}
+    {% elif kind not in ["text", "other"] or (kind == "text" and seg_is_parsed(input)) %}
+        {{ return(cell) }}
+    {% endif %}
+    {% set padding = seg_text(" \t\r\n\u00a0\u2009\u202f\u3000\u200b\ufeff") %}
+    {{ return("nullif(trim(both " ~ padding ~ " from " ~ seg_as_text(cell) ~ "), '')") }}
+{% endmacro %}
+
+{# Whether the reader has trimmed, checked and typed the input. On Spark it only opens a file. #}
+{% macro seg_is_parsed(input) %} {{ return(input.reader and target.type == "duckdb") }}
+{% endmacro %}

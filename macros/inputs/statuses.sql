@@ -1,0 +1,40 @@
+{# Statuses that plainly mean no sale, on Shopify, WooCommerce, Stripe, Amazon, Magento, BigCommerce
+and Olist. `pending`, `on-hold` and `closed` are in neither list: platforms differ on them. #}
+{% macro seg_unpaid_statuses() %}
+    {% set words %}
+        canceled cancelled unavailable failed voided expired refunded void unpaid declined blocked
+        incomplete uncaptured draft auto-draft checkout-draft trash fraud suspected-fraud
+        pending-payment pending-paypal paypal-reversed awaiting-payment pending-availability
+        unfulfillable requires-payment-method requires-confirmation requires-action wc-pending
+        wc-on-hold
+    {% endset %}
+    {{ return(words.split()) }}
+{% endmacro %}
+
+{% macro seg_paid_statuses() %}
+    {% set words %}
+        paid partially-paid partially-refunded authorized captured succeeded approved invoiced
+        processing complete completed fulfilled delivered shipped shipping unshipped
+        partially-shipped invoice-unconfirmed ready-for-pickup awaiting-fulfillment
+        awaiting-shipment awaiting-pickup paypal-canceled-reversal
+    {% endset %}
+    {{ return(words.split()) }}
+{% endmacro %}
+
+{# Whether a status is in a list, however it is spelt, with or without WooCommerce's prefix. #}
+{% macro seg_status_is_among(status, statuses) %}
+    {% set keys = [] %}
+    {% for each in statuses %}
+        {% set key = modules.re.sub("[ _-]", "", each) %} {% do keys.extend([key, "wc" ~ key]) %}
+    {% endfor %}
+    {{ return(seg_is_among("translate(" ~ status ~ ", ' _-', '')", keys)) }}
+{% endmacro %}
+
+{% macro seg_excluded_statuses() %}
+    {% set statuses = seg_setting("seg_excluded_statuses") %}
+    {{ return(seg_unpaid_statuses() if statuses is none else statuses) }}
+{% endmacro %}
+
+{% macro seg_says_paid_back(status) -%}
+    coalesce({{ status }} like '%refund%' or {{ status }} like '%return%', false)
+{%- endmacro %}

@@ -1,0 +1,38 @@
+{# Stored state is a table that is rebuilt from its own last rows, so that it outlasts a failure and
+--full-refresh. Each row has a `format_version` and an `owner`: the schema of the public tables that
+it serves, since dev and prod may share one internal schema. #}
+{% macro seg_node(name) %} {{ return(graph.nodes["model.segmentation." ~ name]) }} {% endmacro %}
+
+{% macro seg_owner() %} {{ return(seg_node("seg_build").schema if execute else "") }} {% endmacro %}
+
+{# One of our models as it stands in the warehouse, or none. Unlike ref(), it adds no dependency.
+Under --defer, the deferred one stands in for one that the target lacks. #}
+{% macro seg_built_relation(name, defers=true) %}
+    {% set node = seg_node(name) if execute else none %}
+    {% for place in ([node, node.defer_relation] if defers else [node]) if place %}
+        {% set relation = adapter.get_relation(place.database, place.schema, place.alias) %}
+        {% if relation %} {{ return(relation) }} {% endif %}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}
+
+{# In a from clause: this model's last rows, of every owner. `columns` is {name: type}. #}
+{% macro seg_stored(columns, format_version=1) %}
+    {% set columns = dict({"format_version": "int", "owner": "string"}, **columns) %}
+    {% set stored = seg_built_relation(model.name, defers=false) %}
+    {% if not stored %} {{ return("(" ~ seg_no_rows(columns) ~ ")") }} {% endif %}
+    {% set newest = run_query("select max(format_version) from " ~ stored).rows[0][0] %}
+    {% do seg_check_format(stored, newest or 0, format_version) %}
+    {{ return("(select " ~ columns | join(", ") ~ " from " ~ stored ~ ")") }}
+{% endmacro %}
+
+{% macro seg_check_format(relation, found, readable) %}
+    {% if found > readable %}
+        {{
+            seg_stop(
+                relation ~ " has format version " ~ found ~ ", and this release reads up to "
+                ~ readable ~ ". Upgrade the segmentation package."
+            )
+        }}
+    {% endif %}
+{% endmacro %}

@@ -1,0 +1,93 @@
+-- Statuses and ids whose meaning only the user knows. A setting settles each.
+{% set is_own = seg_order_source() == "orders" %}
+{% set asks_statuses = is_own and var("seg_excluded_statuses", none) is none %}
+{% set asks_ids = is_own and var("seg_missing_ids", none) is none %}
+
+with
+    statuses as (
+        select
+            status,
+            sum(row_count) as row_count,
+            sum(sum(row_count)) over () as all_rows,
+            cast(sum(amount) as decimal(38, 2)) as amount,
+            {{ seg_status_is_among("status", seg_unpaid_statuses()) }} as is_unpaid,
+            status is null or {{ seg_status_is_among("status", seg_paid_statuses()) }} as is_paid
+        from {{ ref("int_seg__reconciliation") }}
+        where {{ asks_statuses }}
+        group by status
+    ),
+
+    unknown_statuses as (
+        select *, row_number() over (order by row_count desc, status) as place
+        from statuses
+        where not is_paid and not is_unpaid
+    ),
+
+    -- The setting replaces the default list, so the line keeps what that would have excluded.
+    to_paste as (
+        select '"' || replace(status, '"', chr(92) || '"') || '"' as entry
+        from
+            (
+                select status from statuses where is_unpaid
+                union
+                select status from unknown_statuses where place <= 20
+                {% for status in seg_unpaid_statuses()[:7] %} union select '{{ status }}' {% endfor %}
+            ) as listed
+    ),
+
+    -- Platforms give guests an id such as 0 or -1.
+    suspects as (
+        select customer_id
+        from {{ ref("int_seg__order_rows") }}
+        where
+            {{ asks_ids }}
+            and (customer_id like '-%' or customer_id like '0%' or customer_id like '9999%')
+        group by customer_id
+        having count(*) >= 5 and {{ seg_matches_whole("customer_id", "'-[0-9]+|0[-0]*|9{4,}'") }}
+    ),
+
+    customers as (
+        select
+            customer_id,
+            count(distinct order_id) + count(*) - count(order_id) as order_count,
+            customer_id in (select customer_id from suspects) as is_suspect
+        from {{ ref("int_seg__order_rows") }}
+        where customer_id is not null and (select count(*) from suspects) > 0
+        group by customer_id
+    ),
+
+    ordinary as (
+        select coalesce(max(order_count), 0) as most_orders from customers where not is_suspect
+    )
+
+select
+    case when sum(row_count) > 0.02 * max(all_rows) then 'error' else 'warning' end as severity,
+    6 as priority,
+    'These statuses may or may not be sales: '
+    || {{ seg_list_texts("case when place <= 20 then status || ' (rows: ' || row_count || ', money: ' || amount || ')' end") }}
+    || case when count(*) > 20 then ' and ' || (count(*) - 20) || ' more' else '' end
+    || case when sum(row_count) > 0.02 * max(all_rows) then '' else '. They count for now: see seg_reconciliation' end
+    || '. Add this line to your vars, and delete from it those that are sales: seg_excluded_statuses: ['
+    || (select {{ seg_list_texts("entry") }} from to_paste)
+    || ']' as message
+from unknown_statuses
+having count(*) > 0
+
+union all
+
+select
+    'error',
+    7,
+    'The customer id '
+    || customer_id
+    || ' has '
+    || order_count
+    || ' orders, and nobody else more than '
+    || most_orders
+    || ', so it probably stands for guests. Add this line to your vars, or the same without that id'
+    || ' if it is one real customer: seg_missing_ids: ["'
+    || customer_id
+    || '", "{{ seg_setting("seg_missing_ids") | join('", "') if asks_ids }}"]'
+from customers
+cross join ordinary
+where is_suspect and order_count >= 5 and order_count > 3 * most_orders

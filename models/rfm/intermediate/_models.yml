@@ -1,0 +1,28 @@
+models:
+  - name: int_seg__segment_map
+    description: The segment map in effect.
+    config: &table {materialized: table}
+  - name: int_seg__segment_codes
+    description: Every possible code, with its segment.
+    config: *table
+  - name: int_seg__order_days
+    description: The usable rows, added up for each order and day.
+    config: &view {materialized: view}
+  - name: int_seg__rfm_metrics
+    description: Recency, frequency and monetary value on each date to score.
+    config: *table
+  - name: int_seg__ranked_values
+    description: Each metric's distinct values, in rising order.
+    config: *table
+  - name: int_seg__bin_bounds
+    description: The upper bound of every bin but the last.
+    config: *table
+  - name: int_seg__outlier_fences
+    description: The range outside which a value is an outlier.
+    config: *table
+  - name: int_seg__rfm_scores
+    description: Scores and segments on each date to score.
+    config: *view
+  - name: int_seg__segment_moves
+    description: Each arrival, change of segment and departure between two dates of the history.
+    config: *table

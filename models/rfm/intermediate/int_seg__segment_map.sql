@@ -1,0 +1,14 @@
+-- The map in effect. A host's own may leave out the two columns of advice.
+{% set name = seg_setting("seg_segment_map") %}
+{% set map = ref(project_name, name) if name else ref("seg_default_segment_map") %}
+{% set columns = seg_segment_map_columns(map) %}
+
+select
+    cast(priority as {{ seg_type("double") }}) as priority,
+    trim(cast(pattern as {{ seg_type("string") }})) as pattern,
+    nullif(trim(cast(segment as {{ seg_type("string") }})), '') as segment,
+    cast({{ "meaning" if "meaning" in columns else "null" }} as {{ seg_type("string") }}) as meaning,
+    cast(
+        {{ "suggested_action" if "suggested_action" in columns else "null" }} as {{ seg_type("string") }}
+    ) as suggested_action
+from {{ map }}
