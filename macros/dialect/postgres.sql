@@ -3,10 +3,10 @@
     ({{ text }} ~ ('^(?:' || {{ pattern }} || ')$'))
 {%- endmacro %}
 
-{% macro postgres__seg_sortable(text) -%} (({{ text }}) collate "C") {%- endmacro %}
+{% macro postgres__seg_sortable(text) -%}(({{ text }}) collate "C") {%- endmacro %}
 
 {% macro postgres__seg_hash(values) -%}
-    hashtextextended(cast(row ({{ values | join(", ") }}) as text), 0)
+    hashtextextended(cast(row({{ values | join(", ") }}) as text), 0)
 {%- endmacro %}
 
 {% macro postgres__seg_min_by(value, key) -%}

@@ -21,8 +21,8 @@ only the last step needs the user's names. A name that a public table already us
     {% endif %}
 
     {% set taken = [] %}
-    {% for table in (["seg_customers", "seg_order_facts"] if execute else []) %}
-        {% do taken.extend(graph.nodes["model.segmentation." ~ table].columns) %}
+    {% for table in (["seg_customers", "seg_order_facts"] if graph.nodes else []) %}
+        {% do taken.extend(seg_node(table).columns) %}
     {% endfor %}
     {% set attributes = [] %}
     {% for name, description in described.items() %}
@@ -52,7 +52,7 @@ only the last step needs the user's names. A name that a public table already us
     {% set text = seg_as_text(column) %}
     case
         when min({{ text }}) = max({{ text }})
-        then {{ "bool_and" if kind == "flag" else "min" }}({{ column }})
+        then {{ "bool_and" if kind == "flag" else "min" }} ({{ column }})
         {% if kind == "text" %} when count({{ column }}) > 0 then '(mixed)' {% endif %}
     end
 {% endmacro %}

@@ -7,7 +7,8 @@ name for each of ours that it has. Before the input is built, as under `dbt comp
     {% set label = seg_has_source(input.source) %}
 
     {% set names = {} %}
-    {% for name in own %} {% do names.setdefault(seg_name_key(name), []).append(name) %}
+    {% for name in own %}
+        {% do names.setdefault(seg_name_key(name), []).append(name) %}
     {% endfor %}
 
     {% set found = {} %}
@@ -23,16 +24,26 @@ name for each of ours that it has. Before the input is built, as under `dbt comp
         {% if matches | length > 1 %}
             {{
                 seg_stop(
-                    label ~ " has several columns that could be its " ~ key ~ ": " ~ seg_quoted(matches)
-                    ~ ". Set " ~ column.setting ~ " to one of them."
+                    label
+                    ~ " has several columns that could be its "
+                    ~ key
+                    ~ ": "
+                    ~ seg_quoted(matches)
+                    ~ ". Set "
+                    ~ column.setting
+                    ~ " to one of them."
                 )
             }}
         {% elif matches %} {% do found.update({key: matches[0]}) %}
         {% elif column.required %}
             {{
                 seg_stop(
-                    label ~ " has no column " ~ seg_quoted([column.unless or column.source])
-                    ~ ". Its columns are " ~ seg_quoted(own) ~ "."
+                    label
+                    ~ " has no column "
+                    ~ seg_quoted([column.unless or column.source])
+                    ~ ". Its columns are "
+                    ~ seg_quoted(own)
+                    ~ "."
                     ~ (" Set " ~ column.setting ~ " to one of them." if column.setting else "")
                 )
             }}
@@ -54,7 +65,9 @@ name for each of ours that it has. Before the input is built, as under `dbt comp
 {# In a from clause: an opened input's rows with our columns, typed, and `row_hash` and `file`,
 which tell its rows apart. Values that would not read stop the build. #}
 {% macro seg_rows(input, is_checked=false) %}
-    {% if input.own and seg_is_building() and not is_checked %} {% do seg_check_values(input) %} {% endif %}
+    {% if input.own and seg_is_building() and not is_checked %}
+        {% do seg_check_values(input) %}
+    {% endif %}
     (
         select
             {% for key, column in input.columns.items() %}
@@ -79,8 +92,8 @@ which tell its rows apart. Values that would not read stop the build. #}
             {% endfor %}
             {{ seg_row_hash(input) }} as row_hash,
             {{ seg_as_text("seg_file" if "seg_file" in input.kinds else "null") }} as file
-        {{ "from " ~ input.relation if input.own }}
-        {{ "where false" if seg_is_empty_run() or not input.own }}
+            {{ "from " ~ input.relation if input.own }}
+            {{ "where false" if seg_is_empty_run() or not input.own }}
     ) as cells
 {% endmacro %}
 
@@ -94,7 +107,11 @@ which tell its rows apart. Values that would not read stop the build. #}
     {% if name is none %} {{ return(seg_as_text("null")) }} {% endif %}
     {% set cell, kind = seg_identifier(name), input.kinds[name] %}
     {% if "float" in kind %}
-        {{ return("case when " ~ cell ~ " <> " ~ seg_as_double("'NaN'") ~ " then " ~ cell ~ " end") }}
+        {{
+            return(
+                "case when " ~ cell ~ " <> " ~ seg_as_double("'NaN'") ~ " then " ~ cell ~ " end"
+            )
+        }}
     {% elif kind not in ["text", "other"] or (kind == "text" and seg_is_parsed(input)) %}
         {{ return(cell) }}
     {% endif %}
@@ -103,5 +120,6 @@ which tell its rows apart. Values that would not read stop the build. #}
 {% endmacro %}
 
 {# Whether the reader has trimmed, checked and typed the input. On Spark it only opens a file. #}
-{% macro seg_is_parsed(input) %} {{ return(input.reader and target.type == "duckdb") }}
+{% macro seg_is_parsed(input) %}
+    {{ return(input.reader and target.type == "duckdb") }}
 {% endmacro %}

@@ -21,7 +21,14 @@
     {% set inputs = [] %}
     {% for row in (run_query("select * from " ~ stored) if stored else []) %}
         {% if "is_demo" in row.keys() %}
-            {% do inputs.append({"owner": seg_owner(), "input": "orders", "source": "demo" if row.is_demo else "unknown", "row_count": 0}) %}
+            {% do inputs.append(
+                {
+                    "owner": seg_owner(),
+                    "input": "orders",
+                    "source": "demo" if row.is_demo else "unknown",
+                    "row_count": 0,
+                }
+            ) %}
         {% else %}
             {% do seg_check_format(stored, row.format_version, 1) %}
             {% do inputs.append(dict(row.items())) %}
@@ -36,7 +43,9 @@
     {% set today = {"orders": {"source": "none", "row_count": 0}} %}
     {% for name, input in seg_inputs().items() %}
         {% set table = seg_input_table(input) %}
-        {% set count = run_query("select count(*) from " ~ table).rows[0][0] | int if table else 0 %}
+        {% set count = (
+            run_query("select count(*) from " ~ table).rows[0][0] | int if table else 0
+        ) %}
         {% set source = "demo" if is_demo else seg_has_source(input.source) %}
         {% do today.update({name: {"source": source, "row_count": count}}) %}
     {% endfor %}
@@ -56,13 +65,28 @@
 {# Stops if an input has lost over a quarter of its rows, or if the orders are gone altogether. #}
 {% macro seg_check_size(last, today) %}
     {% set is_gone = today.source == "none" and last.row_count > 0 %}
-    {% set has_shrunk = today.source == last.source and last.row_count >= 100 and 4 * today.row_count < 3 * last.row_count %}
-    {% if (is_gone or has_shrunk) and last.source != "demo" and today.row_count not in seg_setting("seg_accept_smaller_input") %}
+    {% set has_shrunk = (
+        today.source == last.source
+        and last.row_count >= 100
+        and 4 * today.row_count < 3 * last.row_count
+    ) %}
+    {% if (
+        is_gone or has_shrunk
+    ) and last.source != "demo" and today.row_count not in seg_setting(
+        "seg_accept_smaller_input"
+    ) %}
         {{
             seg_stop(
-                "The input {} had {:,} rows in the last build and has {:,} now, so nothing is replaced. ".format(last.source, last.row_count, today.row_count)
-                ~ ("Check that seg_orders or seg_olist is set and spelt right." if is_gone else "Check that it is complete.")
-                ~ " If it is meant to be smaller, set seg_accept_smaller_input: " ~ today.row_count
+                "The input {} had {:,} rows in the last build and has {:,} now, so nothing is replaced. ".format(
+                    last.source, last.row_count, today.row_count
+                )
+                ~ (
+                    "Check that seg_orders or seg_olist is set and spelt right."
+                    if is_gone
+                    else "Check that it is complete."
+                )
+                ~ " If it is meant to be smaller, set seg_accept_smaller_input: "
+                ~ today.row_count
             )
         }}
     {% endif %}

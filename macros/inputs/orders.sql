@@ -9,11 +9,20 @@
                 "quantity": {"kind": "factor", "required": true},
                 "unit_price": {"kind": "factor", "required": true},
                 "order_id": {"kind": "id"},
-                "status": {"kind": "text", "aliases": ["order status", "financial status", "post status"]},
+                "status": {
+                    "kind": "text",
+                    "aliases": ["order status", "financial status", "post status"],
+                },
                 "currency": {"kind": "text", "aliases": ["order currency", "currency code"]},
-                "refunded_amount": {"kind": "money", "aliases": ["amount refunded", "total refunded"]},
+                "refunded_amount": {
+                    "kind": "money",
+                    "aliases": ["amount refunded", "total refunded"],
+                },
                 "cancelled_at": {"kind": "text", "aliases": ["canceled at"]},
-                "order_count": {"kind": "number", "aliases": ["number of orders", "total orders", "orders count"]},
+                "order_count": {
+                    "kind": "number",
+                    "aliases": ["number of orders", "total orders", "orders count"],
+                },
             }
         )
     }}
@@ -22,7 +31,9 @@
 {% macro seg_orders_rule() %}
     {% set columns = {} %}
     {% for key, column in seg_order_keys().items() %}
-        {% do columns.update({key: {"kind": "text", "words": [] if column.required else [false]}}) %}
+        {% do columns.update(
+            {key: {"kind": "text", "words": [] if column.required else [false]}}
+        ) %}
     {% endfor %}
     {% set keys = dict(
         seg_source_keys(),
@@ -45,7 +56,9 @@
     {% set orders = seg_setting("seg_orders") %}
     {% set mapped = orders.columns %}
     {% set multiplies = mapped.amount is false or (mapped.quantity and mapped.unit_price) %}
-    {% set unused = ["amount"] if multiplies else ["quantity", "unit_price"] if mapped.amount else [] %}
+    {% set unused = (
+        ["amount"] if multiplies else ["quantity", "unit_price"] if mapped.amount else []
+    ) %}
 
     {% set columns = {} %}
     {% for key, column in seg_order_keys().items() %}
@@ -56,8 +69,11 @@
                 key: {
                     "source": (mapped[key] or key) if is_used else none,
                     "kind": column.kind,
-                    "required": is_used and (column.required is true or mapped[key] is string),
-                    "aliases": column.get("aliases", []) if is_used and not mapped[key] else [],
+                    "required": is_used
+                    and (column.required is true or mapped[key] is string),
+                    "aliases": (
+                        column.get("aliases", []) if is_used and not mapped[key] else []
+                    ),
                     "unless": "amount" if is_stand_in else none,
                     "setting": "seg_orders.columns." ~ ("amount" if is_stand_in else key),
                 }
@@ -65,7 +81,17 @@
         ) %}
     {% endfor %}
     {% for name in orders.attributes %}
-        {% do columns.update({"attribute_" ~ loop.index: {"source": name, "kind": "as_is", "required": true, "setting": "seg_orders.attributes"}}) %}
+        {% do columns.update(
+            {
+                "attribute_"
+                ~ loop.index: {
+                    "source": name,
+                    "kind": "as_is",
+                    "required": true,
+                    "setting": "seg_orders.attributes",
+                }
+            }
+        ) %}
     {% endfor %}
     {% set reader = "raw_seg__orders" if seg_needs_reader(orders) else none %}
     {{ return({"setting": "seg_orders", "source": orders, "reader": reader, "columns": columns}) }}
@@ -103,6 +129,12 @@ only in a table of customers: beside each order it would be a lifetime total. #}
         {% do picked.append('"' ~ name ~ '" as ' ~ key) %}
     {% endfor %}
     {% if picked and seg_is_building() %}
-        {{ log("Segmentation: took " ~ picked | join(", ") ~ ". Change that in seg_orders.columns, where false takes none.", info=true) }}
+        {{
+            log(
+                "Segmentation: took " ~ picked
+                | join(", ") ~ ". Change that in seg_orders.columns, where false takes none.",
+                info=true,
+            )
+        }}
     {% endif %}
 {% endmacro %}

@@ -26,7 +26,8 @@
     {% elif given.source %} {{ return(source(*given.source.split(".", 1)).render()) }}
     {% endif %}
     {% set parts = [] %}
-    {% for part in seg_name_parts(given.table or "") %} {% do parts.append(seg_identifier(part)) %}
+    {% for part in seg_name_parts(given.table or "") %}
+        {% do parts.append(seg_identifier(part)) %}
     {% endfor %}
     {{ return(parts | join(".") or none) }}
 {% endmacro %}
@@ -50,7 +51,9 @@
     {% elif seg_is_building() and (input.reader or not input.is_optional) %} {{ return(name) }}
     {% endif %}
 
-    {% set database, schema, table = ([target.database, target.schema] + seg_name_parts(name))[-3:] %}
+    {% set database, schema, table = ([target.database, target.schema] + seg_name_parts(name))[
+        -3:
+    ] %}
     {% set database = target.database if seg_name_parts(name) | length < 3 else database %}
     {% set place = api.Relation.create(none if "spark" in target.type else database, schema) %}
     {% set tables = adapter.list_relations_without_caching(place) | map(attribute="identifier") %}

@@ -28,10 +28,17 @@
         {% endset %}
         {{
             seg_stop(
-                input.label ~ ': column "' ~ input.found[check.key] ~ '" has ' ~ count
-                ~ (" value " if count == 1 else " values ") ~ check.problem ~ ", such as "
-                ~ run_query(examples).columns[0] | map("truncate", 60, true) | join(", ")
-                ~ ". " ~ check.remedy
+                input.label
+                ~ ': column "'
+                ~ input.found[check.key]
+                ~ '" has '
+                ~ count
+                ~ (" value " if count == 1 else " values ")
+                ~ check.problem
+                ~ ", such as "
+                ~ run_query(examples).columns[0]
+                | map("truncate", 60, true)
+                | join(", ") ~ ". " ~ check.remedy
             )
         }}
     {% endfor %}
@@ -42,7 +49,9 @@
     {% set kind, wanted = seg_kind_of(input, key), input.columns[key].kind %}
     {% set text = seg_filled(seg_as_text(key)) %}
     {% set convert = (
-        "Set " ~ input.setting ~ ".parse_text to true to read it as a file's text is read."
+        "Set "
+        ~ input.setting
+        ~ ".parse_text to true to read it as a file's text is read."
         if target.type == "duckdb"
         else "Convert the column in a model. Only DuckDB reads other text, with parse_text: true."
     ) %}
@@ -52,37 +61,75 @@
     {% if wanted == "id" and (kind == "text" or "float" in kind) %}
         {# The plus tells a spreadsheet's rounding from a hexadecimal id such as 12e45. #}
         {% set ruined = "'[0-9]([.,][0-9]+)?[eE][+][0-9]+|#(N/A|REF!|VALUE!|NAME[?]|DIV/0!|NUM!|NULL!|ERROR!|#+)'" %}
-        {% do checks.append({
-            "condition": seg_matches_whole(key, ruined) if kind == "text" else "abs(" ~ key ~ ") >= " ~ (1e15 if kind == "float" else 2 ** 24),
-            "problem": "that a spreadsheet or a float has ruined",
-            "remedy": "Different ids may have merged: export the column again as text.",
-        }) %}
+        {% do checks.append(
+            {
+                "condition": (
+                    seg_matches_whole(key, ruined)
+                    if kind == "text"
+                    else "abs(" ~ key ~ ") >= " ~ (1e15 if kind == "float" else 2**24)
+                ),
+                "problem": "that a spreadsheet or a float has ruined",
+                "remedy": "Different ids may have merged: export the column again as text.",
+            }
+        ) %}
     {% elif wanted == "timestamp" %}
         {% set day = "(0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31" %}
-        {% set leap_day = "(19(0[48]|[2468][048]|[13579][26])|20([02468][048]|[13579][26]))-02-29" %}
+        {% set leap_day = (
+            "(19(0[48]|[2468][048]|[13579][26])|20([02468][048]|[13579][26]))-02-29"
+        ) %}
         {% set zone = "( ?(Z|UTC|[-+](0[0-9]|1[0-4])(:?[0-5][0-9])?))?" %}
-        {% set time = "([ T]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?" ~ zone ~ ")?)?" %}
+        {% set time = (
+            "([ T]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?" ~ zone ~ ")?)?"
+        ) %}
         {% set iso = "'([1-9][0-9]{3}-(" ~ day ~ ")|" ~ leap_day ~ ")" ~ time ~ "'" %}
         {% do checks.append(
-            {"condition": key ~ " not between date '0001-01-02' and date '9999-12-31'", "problem": "without an end", "remedy": correct}
+            {
+                "condition": key ~ " not between date '0001-01-02' and date '9999-12-31'",
+                "problem": "without an end",
+                "remedy": correct,
+            }
             if "time" in kind
-            else {"condition": "not " ~ seg_matches_whole(text, iso), "problem": "that cannot be read as an ISO date", "remedy": convert}
+            else {
+                "condition": "not " ~ seg_matches_whole(text, iso),
+                "problem": "that cannot be read as an ISO date",
+                "remedy": convert,
+            }
         ) %}
     {% elif wanted in ["money", "factor", "number"] %}
         {% set number = key %}
         {% if kind != "number" and "float" not in kind %}
-            {% set is_plain = seg_matches_whole(text, "'[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]{1,2})?'") %}
+            {% set is_plain = seg_matches_whole(
+                text, "'[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]{1,2})?'"
+            ) %}
             {% set is_unclear = seg_matches_whole(text, "'[-+]?[1-9][0-9]{0,2}[.][0-9]{3}'") %}
             {% set number = "case when " ~ is_plain ~ " then " ~ text ~ " end" %}
-            {% do checks.append({"condition": "not " ~ is_plain, "problem": "that cannot be read as a plain number", "remedy": convert}) %}
-            {% do checks.append({
-                "condition": is_unclear,
-                "excuse": "true" if input.source.decimal_separator == "." else text ~ " like '%.%' and not " ~ is_unclear,
-                "problem": "where the point could set off either decimals or thousands",
-                "remedy": "Set " ~ input.setting ~ '.decimal_separator to "." or ",".',
-            }) %}
+            {% do checks.append(
+                {
+                    "condition": "not " ~ is_plain,
+                    "problem": "that cannot be read as a plain number",
+                    "remedy": convert,
+                }
+            ) %}
+            {% do checks.append(
+                {
+                    "condition": is_unclear,
+                    "excuse": (
+                        "true"
+                        if input.source.decimal_separator == "."
+                        else text ~ " like '%.%' and not " ~ is_unclear
+                    ),
+                    "problem": "where the point could set off either decimals or thousands",
+                    "remedy": "Set " ~ input.setting ~ '.decimal_separator to "." or ",".',
+                }
+            ) %}
         {% endif %}
-        {% do checks.append({"condition": "abs(" ~ seg_as_double(number) ~ ") >= 1e14", "problem": "infinite or too large", "remedy": correct}) %}
+        {% do checks.append(
+            {
+                "condition": "abs(" ~ seg_as_double(number) ~ ") >= 1e14",
+                "problem": "infinite or too large",
+                "remedy": correct,
+            }
+        ) %}
     {% endif %}
     {{ return(checks) }}
 {% endmacro %}

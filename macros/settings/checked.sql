@@ -14,10 +14,15 @@
     {% set value = rule.get("default") if value is none else value %}
     {% if value is none or value in rule.get("words", []) %} {{ return(value) }} {% endif %}
 
-    {% if value is string and modules.re.search("[{][{]\\s*(ref|source|env_var|var|target)\\b", value) %}
+    {% if value is string and modules.re.search(
+        "[{][{]\\s*(ref|source|env_var|var|target)\\b", value
+    ) %}
         {{
             seg_stop(
-                name ~ " holds " ~ value ~ ", but dbt does not render Jinja inside a dict or a list."
+                name
+                ~ " holds "
+                ~ value
+                ~ ", but dbt does not render Jinja inside a dict or a list."
                 ~ " Write the plain name, as in model: orders or source: shop.orders. For a value"
                 ~ " from the environment, let the shell fill it in under --vars."
             )

@@ -13,7 +13,11 @@
     {% if value.package and not value.model %}
         {{ seg_refuse(name ~ ".package", "stand beside model", value.package) }}
     {% elif value.source and "." not in value.source %}
-        {{ seg_refuse(name ~ ".source", "be a source and its table, such as shop.orders", value.source) }}
+        {{
+            seg_refuse(
+                name ~ ".source", "be a source and its table, such as shop.orders", value.source
+            )
+        }}
     {% endif %}
 {% endmacro %}
 
@@ -49,7 +53,8 @@
     {% if not seg_runs_python() and seg_python_settings() %}
         {{
             seg_stop(
-                "Postgres runs no Python models, which " ~ seg_python_settings() | join(" and ")
+                "Postgres runs no Python models, which " ~ seg_python_settings()
+                | join(" and ")
                 ~ " would need. Give the orders as a model, source or table, as in"
                 ~ " seg_orders: {model: orders}, and build files, clusters and exports on DuckDB."
             )

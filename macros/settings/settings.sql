@@ -41,7 +41,8 @@ the stored state into views. This adds the scoped line that the host would have 
 {% endmacro %}
 
 {# Whether models are being built, and not only parsed or compiled. #}
-{% macro seg_is_building() %} {{ return(execute and flags.WHICH in ["build", "run"]) }}
+{% macro seg_is_building() %}
+    {{ return(execute and flags.WHICH in ["build", "run"]) }}
 {% endmacro %}
 
 {# Whether this is `dbt build --empty`, which reads no rows and must store and publish nothing. #}

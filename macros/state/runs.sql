@@ -21,7 +21,12 @@ it, so that a partial run cannot mix two builds and the report can tell a whole 
     {% if not selected %} {{ return("") }} {% endif %}
 
     {% set records = seg_read_runs(seg_node("int_seg__accepted_input")) %}
-    {% set built = results | selectattr("status", "eq", "success") | map(attribute="node.unique_id") | list %}
+    {% set built = (
+        results
+        | selectattr("status", "eq", "success")
+        | map(attribute="node.unique_id")
+        | list
+    ) %}
     {% set settings = seg_settings_digest() %}
     {% set ended = [] %}
     {% for node in selected %}
@@ -83,9 +88,9 @@ it, so that a partial run cannot mix two builds and the report can tell a whole 
         {% do adapter.create_schema(relation) %}
         {% call statement("create") %}
             create table if not exists {{ relation }} (
-                {% for name, value in changed[0].items() %}
-                    {{ name }} {{ "boolean" if value is boolean else seg_type("string") }} {{ "," if not loop.last }}
-                {% endfor %}
+            {% for name, value in changed[0].items() %}
+                {{ name }} {{ "boolean" if value is boolean else seg_type("string") }} {{ "," if not loop.last }}
+            {% endfor %}
             ) {{ "using parquet" if "spark" in target.type }}
         {% endcall %}
         {% do adapter.cache_added(relation) %}
@@ -97,11 +102,16 @@ it, so that a partial run cannot mix two builds and the report can tell a whole 
         {% do keys.append(seg_text(record.schema_name ~ "." ~ record.model)) %}
         {% do rows.append(seg_values_row(record.values())) %}
     {% endfor %}
-    {% for record in records.values() %} {% do kept_rows.append(seg_values_row(record.values())) %}
+    {% for record in records.values() %}
+        {% do kept_rows.append(seg_values_row(record.values())) %}
     {% endfor %}
     {% set condition = "schema_name || '.' || model in (" ~ keys | join(", ") ~ ")" %}
     {% call statement("replace") %}
-        {{ adapter.dispatch("seg_replace_rows", "segmentation")(relation, condition, rows, kept_rows) }}
+        {{
+            adapter.dispatch("seg_replace_rows", "segmentation")(
+                relation, condition, rows, kept_rows
+            )
+        }}
     {% endcall %}
     {% do adapter.commit() %}
 {% endmacro %}

@@ -16,8 +16,13 @@ refused. #}
             {% else %}
                 {% do needed.append(parent_id) %}
                 {% set own = records.get(seg_run_key(parent)) %}
-                {% set record = own or (parent.defer_relation and deferred_records.get(seg_run_key(parent.defer_relation))) %}
-                {% if not record or record.is_running or not record.settings or (own and own.owner != seg_owner()) %}
+                {% set record = own or (
+                    parent.defer_relation
+                    and deferred_records.get(seg_run_key(parent.defer_relation))
+                ) %}
+                {% if not record or record.is_running or not record.settings or (
+                    own and own.owner != seg_owner()
+                ) %}
                     {% do problems.append(parent.name ~ " is not built") %}
                 {% elif record.settings != settings %}
                     {% do problems.append(parent.name ~ " was built under other settings") %}
@@ -29,14 +34,18 @@ refused. #}
 
     {% for id, time in times.items() %}
         {% for parent_id in graph.nodes[id].depends_on.nodes if parent_id in selected_ids or times.get(parent_id, "") > time %}
-            {% do problems.append(graph.nodes[id].name ~ " would be older than its input, after a refused or partial run") %}
+            {% do problems.append(
+                graph.nodes[id].name
+                ~ " would be older than its input, after a refused or partial run"
+            ) %}
         {% endfor %}
     {% endfor %}
 
     {% if problems %}
         {{
             seg_stop(
-                "This selection would mix two builds of the segmentation package: " ~ problems[0]
+                "This selection would mix two builds of the segmentation package: "
+                ~ problems[0]
                 ~ ". Select the ancestors too, with a leading + as in --select +tag:seg_rfm, or the"
                 ~ " whole package with --select +tag:segmentation."
             )
@@ -45,7 +54,15 @@ refused. #}
 {% endmacro %}
 
 {% macro seg_check_seed(seed) %}
-    {% if seed.unique_id not in selected_resources and not seed.defer_relation and not adapter.get_relation(seed.database, seed.schema, seed.alias) %}
-        {{ seg_stop("The seed " ~ seed.name ~ " is not loaded. Use dbt build, which loads seeds too, with --select +tag:segmentation or no selection.") }}
+    {% if seed.unique_id not in selected_resources and not seed.defer_relation and not adapter.get_relation(
+        seed.database, seed.schema, seed.alias
+    ) %}
+        {{
+            seg_stop(
+                "The seed "
+                ~ seed.name
+                ~ " is not loaded. Use dbt build, which loads seeds too, with --select +tag:segmentation or no selection."
+            )
+        }}
     {% endif %}
 {% endmacro %}

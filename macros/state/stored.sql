@@ -30,8 +30,12 @@ Under --defer, the deferred one stands in for one that the target lacks. #}
     {% if found > readable %}
         {{
             seg_stop(
-                relation ~ " has format version " ~ found ~ ", and this release reads up to "
-                ~ readable ~ ". Upgrade the segmentation package."
+                relation
+                ~ " has format version "
+                ~ found
+                ~ ", and this release reads up to "
+                ~ readable
+                ~ ". Upgrade the segmentation package."
             )
         }}
     {% endif %}

@@ -10,26 +10,36 @@ with
         select
             moves.customer_id,
             max(moves.to_date) as segment_since,
-            {{ seg_min_by("moves.from_segment", "case when moves.from_segment <> customers.segment then " ~ seg_days_between("moves.to_date", "customers.as_of_date") ~ " end") }} as previous_segment
+            {{
+                seg_min_by(
+                    "moves.from_segment",
+                    "case when moves.from_segment <> customers.segment then "
+                    ~ seg_days_between("moves.to_date", "customers.as_of_date")
+                    ~ " end",
+                )
+            }} as previous_segment
         from all_moves as moves
-        inner join
-            customers on moves.customer_id = customers.customer_id
+        inner join customers on moves.customer_id = customers.customer_id
         group by moves.customer_id
     ),
 
     history_start as (
-        select min(as_of_date) as as_of_date
-        from {{ ref("int_seg__as_of_dates") }}
-        where is_history
+        select min(as_of_date) as as_of_date from {{ ref("int_seg__as_of_dates") }} where is_history
     ),
 
     clusters as (
         {% if seg_runs_python() %}
-        select labels.customer_id, labels.cluster_id, clusters.cluster_name
-        from {{ ref("seg_cluster_labels") }} as labels
-        inner join {{ ref("seg_clusters") }} as clusters using (clustering, algorithm, cluster_id)
-        where clustering = 'rfm' and algorithm = 'kmeans'
-        {% else %} {{ seg_no_rows({"customer_id": "string", "cluster_id": "int", "cluster_name": "string"}) }}
+            select labels.customer_id, labels.cluster_id, clusters.cluster_name
+            from {{ ref("seg_cluster_labels") }} as labels
+            inner join
+                {{ ref("seg_clusters") }} as clusters using (clustering, algorithm, cluster_id)
+            where clustering = 'rfm' and algorithm = 'kmeans'
+        {% else %}
+            {{
+                seg_no_rows(
+                    {"customer_id": "string", "cluster_id": "int", "cluster_name": "string"}
+                )
+            }}
         {% endif %}
     ),
 

@@ -1,6 +1,10 @@
 {{ config(post_hook="{{ segmentation.seg_describe_attributes() }}") }}
 {% set attributes = seg_attributes() %}
-{% set kinds = seg_column_kinds(seg_built_relation("int_seg__order_rows")) if seg_built_relation("int_seg__order_rows") else {} %}
+{% set kinds = (
+    seg_column_kinds(seg_built_relation("int_seg__order_rows"))
+    if seg_built_relation("int_seg__order_rows")
+    else {}
+) %}
 
 with
     customers as (select * from {{ ref("seg_rfm_customers") }}),
@@ -19,7 +23,8 @@ with
             count(*) as line_count,
             bool_and(is_refund or disposition = 'order_line') as is_refund
             {% for attribute in attributes %}
-                , {{ seg_agreed(attribute.slot, kinds.get(attribute.slot)) }} as {{ attribute.slot }}
+                ,
+                {{ seg_agreed(attribute.slot, kinds.get(attribute.slot)) }} as {{ attribute.slot }}
             {% endfor %}
         from {{ ref("int_seg__dispositions") }}
         where disposition in ('counted', 'order_line') and purchase_key is not null

@@ -6,7 +6,20 @@
 
 with
     profiles as (
-        {{ seg_no_rows({"table_name": "string", "row_count": "bigint", "skipped_count": "bigint", "column_count": "int", "duplicate_count": "bigint", "null_count": "bigint", "column_names": "string", "columns_with_nulls": "string"}) }}
+        {{
+            seg_no_rows(
+                {
+                    "table_name": "string",
+                    "row_count": "bigint",
+                    "skipped_count": "bigint",
+                    "column_count": "int",
+                    "duplicate_count": "bigint",
+                    "null_count": "bigint",
+                    "column_names": "string",
+                    "columns_with_nulls": "string",
+                }
+            )
+        }}
         {% for name, input in inputs.items() if input.own and not seg_is_empty_run() %}
             union all
             select
@@ -15,13 +28,19 @@ with
                 skipped_count,
                 {{ input.own | length }},
                 row_count - distinct_count,
-                0 {% for column in input.own %} + (row_count - filled_{{ loop.index }}) {% endfor %},
+                0
+                {% for column in input.own %} + (row_count - filled_{{ loop.index }}) {% endfor %},
                 {{ seg_text(input.own | join(", ")) }},
                 nullif(
                     concat(
                         ''
                         {% for column in input.own %}
-                            , case when filled_{{ loop.index }} < row_count then {{ seg_text(", " ~ column) }} else '' end
+                            ,
+                            case
+                                when filled_{{ loop.index }} < row_count
+                                then {{ seg_text(", " ~ column) }}
+                                else ''
+                            end
                         {% endfor %}
                     ),
                     ''
@@ -30,7 +49,8 @@ with
                 (
                     select
                         count(*) as row_count,
-                        {{ "max(seg_skipped_rows)" if "seg_skipped_rows" in input.kinds else 0 }} as skipped_count,
+                        {{ "max(seg_skipped_rows)" if "seg_skipped_rows" in input.kinds else 0 }}
+                        as skipped_count,
                         {% for column in input.own %}
                             count({{ seg_cell(input, column) }}) as filled_{{ loop.index }},
                         {% endfor %}

@@ -6,15 +6,16 @@ with
         from {{ ref("int_seg__as_of_dates") }}
     ),
 
-    scores as (select * from {{ ref("int_seg__rfm_scores") }} where as_of_date = (select scored_date from dates)),
+    scores as (
+        select *
+        from {{ ref("int_seg__rfm_scores") }}
+        where as_of_date = (select scored_date from dates)
+    ),
 
     afterwards as (
         select customer_id, bool_or(not is_refund) as has_returned, sum(amount) as revenue
         from {{ ref("int_seg__order_rows") }}
-        inner join
-            dates
-            on order_date > dates.scored_date
-            and order_date <= dates.end_date
+        inner join dates on order_date > dates.scored_date and order_date <= dates.end_date
         where exclusion is null
         group by customer_id
     ),

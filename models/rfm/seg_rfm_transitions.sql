@@ -11,7 +11,11 @@ with
         group by from_date, to_date, from_segment, to_segment
     ),
 
-    periods as (select previous_date as from_date, as_of_date as to_date from {{ ref("int_seg__as_of_dates") }} where is_history and previous_date is not null),
+    periods as (
+        select previous_date as from_date, as_of_date as to_date
+        from {{ ref("int_seg__as_of_dates") }}
+        where is_history and previous_date is not null
+    ),
 
     -- Those who stayed are a segment's customers less those who arrived in it.
     present_or_arrived as (

@@ -12,6 +12,7 @@ import duckdb
 PROJECT = Path(__file__).resolve().parents[2]
 # Selects the RFM tables and what they need, for tests that have no use for clusters.
 RFM_ONLY = ("--select", "+tag:seg_rfm")
+LEDGER_ONLY = ("--select", "+seg_rfm_customers +seg_reconciliation")
 
 # Each build gets a process of its own, forked from one that has already imported dbt.
 _PROCESSES = multiprocessing.get_context("forkserver")

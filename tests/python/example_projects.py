@@ -30,3 +30,24 @@ def copy_example(name, folder):
         package["local"] = str((example / package["local"]).resolve())
     (folder / "packages.yml").write_text(yaml.safe_dump(packages))
     return Example(folder, project=folder).build("--warn-error", command="deps")
+
+
+def hide_library(example, installed):
+    """Makes the library unimportable in the example's builds, which see these versions of it."""
+    # A dbt-duckdb plugin runs in dbt's process before any model, so it can hide the real library.
+    (example.project / "other_library.py").write_text(
+        "import importlib.metadata, sys, types\n"
+        "from dbt.adapters.duckdb.plugins import BasePlugin as Plugin\n"
+        "real = importlib.metadata.distributions\n"
+        f"found = [types.SimpleNamespace(version=version) for version in {installed}]\n"
+        "importlib.metadata.distributions = lambda **query: (\n"
+        "    found if query.get('name') == 'dbt-segmentation' else real(**query)\n"
+        ")\n"
+        # Neither dbt nor DuckDB brings numpy or pandas, so they go missing with the library.
+        "for name in list(sys.modules):\n"
+        "    if name.split('.')[0] in ('numpy', 'pandas', 'pyarrow'):\n"
+        "        sys.modules[name] = None\n"
+        "sys.modules.update(dict.fromkeys(['dbt_segmentation', 'numpy', 'pandas', 'pyarrow']))\n"
+    )
+    with (example.project / "profiles.yml").open("a") as profile:
+        profile.write("      module_paths: [.]\n      plugins: [{module: other_library}]\n")

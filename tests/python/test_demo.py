@@ -24,10 +24,9 @@ def test_it_says_that_it_is_made_up_and_warns_of_nothing(demo):
     assert demo.value("select count(*) from seg_rfm_segments where suggested_action <> ''") == 11
 
 
-def test_every_public_model_is_a_described_table_that_the_export_knows(demo):
+def test_every_public_model_is_a_described_table(demo):
     models = {path.stem for path in (PROJECT / "models").glob("*/seg_*.sql")}
     assert set(demo.frame("from duckdb_tables() where schema_name = 'main'").table_name) == models
-    assert set(demo.frame("from main_seg_internal.int_seg__export_plan").table_name) == models
     assert not demo.rows(
         "from duckdb_columns() where schema_name = 'main' and not internal and comment is null"
     )

@@ -22,7 +22,7 @@ def orders():
             "order_id": [f"o{number}" for number in random.integers(0, 3, count)],
             "order_date": pd.Timestamp("2023-08-01")
             + pd.to_timedelta(random.integers(0, 208, count), "D"),
-            "amount": random.integers(-20, 200, count),
+            "amount": random.integers(-20, 200, count) * random.choice([1] * 49 + [20], count),
         }
     )
 
@@ -64,8 +64,18 @@ def test_each_date_is_scored_from_its_own_orders(shop, orders):
         expected = metrics(orders, as_of, LOOKBACK)
         assert ours.customer_id.tolist() == expected.index.tolist()
         assert ours[METRICS].to_numpy().tolist() == expected.to_numpy().tolist()
-        bins = quantile_bins(expected.monetary)
-        assert ours.monetary_score.tolist() == [bins[value] for value in expected.monetary]
+        scores = [6 - ours.recency_score, ours.frequency_score, ours.monetary_score]
+        for metric, score in zip(METRICS, scores, strict=True):
+            assert score.tolist() == expected[metric].map(quantile_bins(expected[metric])).tolist()
+        low, high = (expected[["recency_days", "monetary"]].quantile(q) for q in (0.05, 0.95))
+        excess = (expected[low.index] - (low + high) / 2).abs() - 2 * (high - low)
+        assert ours.is_outlier.tolist() == ((excess > 1e-9) & (high > low)).any(axis=1).tolist()
+
+
+def test_the_reference_gives_pandas_quintiles_without_ties():
+    values = np.random.default_rng(0).permutation(500)[:60]
+    bins = quantile_bins(values)
+    assert [bins[value] for value in values] == (pd.qcut(values, 5, labels=False) + 1).tolist()
 
 
 def test_transitions(shop, segments):

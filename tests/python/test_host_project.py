@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from builds import PROJECT, RFM_ONLY
-from example_projects import copy_example
+from example_projects import copy_example, hide_library
 
 HOST = PROJECT / "examples" / "host_project"
 # The first models of any build, which are the ones that check the settings and the library.
@@ -22,7 +22,8 @@ def nodes_run(warehouse):
     manifest = json.loads((target / "manifest.json").read_text())
     nodes = manifest["nodes"] | manifest["unit_tests"]
     results = json.loads((target / "run_results.json").read_text())["results"]
-    return [nodes[result["unique_id"]] for result in results]
+    ran = [nodes[result["unique_id"]] for result in results]
+    return [node for node in ran if node["resource_type"] != "operation"]
 
 
 def public_tables(folder):
@@ -118,24 +119,7 @@ def test_no_input_names_the_setting(new_host):
     ids=["missing", "mismatched"],
 )
 def test_a_wrong_library_names_the_command(new_host, installed, complaint):
-    # A dbt-duckdb plugin runs in dbt's process before any model, so it can hide the real library.
-    (new_host.project / "other_library.py").write_text(
-        "import importlib.metadata, sys, types\n"
-        "from dbt.adapters.duckdb.plugins import BasePlugin as Plugin\n"
-        "real = importlib.metadata.distributions\n"
-        f"found = [types.SimpleNamespace(version=version) for version in {installed}]\n"
-        "importlib.metadata.distributions = lambda **query: (\n"
-        "    found if query.get('name') == 'dbt-segmentation' else real(**query)\n"
-        ")\n"
-        # Neither dbt nor DuckDB brings numpy or pandas, so they go missing with the library.
-        "for name in list(sys.modules):\n"
-        "    if name.split('.')[0] in ('numpy', 'pandas', 'pyarrow'):\n"
-        "        sys.modules[name] = None\n"
-        "sys.modules.update(dict.fromkeys(['dbt_segmentation', 'numpy', 'pandas', 'pyarrow']))\n"
-    )
-    with (new_host.project / "profiles.yml").open("a") as profile:
-        profile.write("      module_paths: [.]\n      plugins: [{module: other_library}]\n")
-
+    hide_library(new_host, installed)
     output = new_host.refusal(*CHECKS_ONLY)
     assert f"at version {version('dbt-segmentation')}, but {complaint}" in output
     assert re.search(r"pip install .*dbt_packages/segmentation", output)

@@ -86,15 +86,8 @@ def test_a_full_disk_replaces_no_file(tmp_path, monkeypatch):
     assert len(list(tmp_path.iterdir())) == 2
 
 
-def test_a_sharp_swing_and_uncounted_money_warn(warehouse):
-    rows = [(f"c{n}", f"2024-01-{n % 28 + 1:02}", n + 1, "paid") for n in range(300)]
-    rows += [
-        (f"c{n}", f"2024-02-{day:02}", n + 1, "paid")
-        for n in range(300)
-        for day in range(1, n % 5 + 2)
-    ]
-    rows.append(("c1", "2024-02-01", 1_000_000, "failed"))
+def test_uncounted_money_warns_with_its_figures(warehouse):
+    rows = [("a", "2024-01-01", 60, "paid"), ("b", "2024-02-01", 40, "failed")]
     path = write_csv(warehouse.folder / "orders.csv", "customer_id,order_date,amount,status", rows)
-    warehouse.build(*RFM_ONLY, seg_orders={"path": path})
-    assert "Warning in test seg_most_money_is_counted" in warehouse.output
-    assert "Warning in test seg_segment_sizes_are_steady" in warehouse.output
+    output = warehouse.refusal(*RFM_ONLY, "--warn-error", seg_orders={"path": path})
+    assert "money is left out: 40.00 of 100.00. seg_reconciliation says why" in output

@@ -41,6 +41,11 @@ def clustering(**values):
             clustering(algorithms={"kmeans": {"k": 1}}),
             'kmeans.k must be "auto" or a whole number from 2',
         ),
+        (
+            {"seg_orders": {"model": "{{ ref('orders') }}"}},
+            "dbt does not render Jinja inside a dict or a list. Write the plain name",
+        ),
+        ({"seg_orders": {"path": "{{ env_var('A') }}"}}, "let the shell fill it in under --vars"),
         (clustering(log=["age"]), "seg_clusterings.a.log must list features"),
     ],
 )
@@ -69,4 +74,4 @@ def test_an_own_segment_map(tmp_path):
     assert warehouse.rows(
         "select distinct recency_score, segment from seg_rfm_customers order by 1"
     ) == [(1, "rest"), (2, "rest"), (3, "it's new")]
-    assert "WARN 1 seg_every_pattern_can_win" in warehouse.output
+    assert "earlier one takes: 33.|23 for never" in warehouse.output

@@ -25,11 +25,18 @@ with
                 ranked.*,
                 earlier.value_count,
                 earlier.customer_count,
-                -- How far the size is from an equal share of those left. The 1 favours the smaller on a tie.
-                abs(4 * ((ranked.customers_so_far - earlier.binned_count) * {{ bins_left }}
-                - (earlier.customer_count - earlier.binned_count)) + 1) as miss
+                -- How far the size is from an equal share of those left. The 1 favours the
+                -- smaller on a tie.
+                abs(
+                    4 * (
+                        (ranked.customers_so_far - earlier.binned_count) * {{ bins_left }}
+                        - (earlier.customer_count - earlier.binned_count)
+                    )
+                    + 1
+                ) as miss
             from bin_{{ bin - 1 }} as earlier
-            inner join ranked
+            inner join
+                ranked
                 on earlier.as_of_date = ranked.as_of_date
                 and earlier.metric = ranked.metric
                 and ranked.place > earlier.last_place

@@ -8,7 +8,9 @@ with
             order_date,
             sum(amount) as amount,
             bool_or(not is_refund) as is_purchase,
-            cast(coalesce(sum(case when not is_refund then order_count end), 1) as bigint) as order_count
+            cast(
+                coalesce(sum(case when not is_refund then order_count end), 1) as bigint
+            ) as order_count
         from {{ ref("int_seg__order_rows") }}
         where exclusion is null and purchase_key is not null
         group by customer_id, purchase_key, order_date

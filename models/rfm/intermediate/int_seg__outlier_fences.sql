@@ -25,9 +25,7 @@ with
             ) as above
         from positions
         inner join
-            ranked
-            on positions.as_of_date = ranked.as_of_date
-            and positions.metric = ranked.metric
+            ranked on positions.as_of_date = ranked.as_of_date and positions.metric = ranked.metric
         group by positions.as_of_date, positions.metric, positions.share, positions.position
     ),
 

@@ -13,7 +13,12 @@ with
             min(case when is_purchase then order_date end) as first_order_date,
             max(case when is_purchase then order_date end) as last_order_date,
             cast(
-                sum(case when is_purchase and coalesce(previous_day < first_date, true) then order_count end) as bigint
+                sum(
+                    case
+                        when is_purchase and coalesce(previous_day < first_date, true)
+                        then order_count
+                    end
+                ) as bigint
             ) as frequency,
             cast(sum(amount) as decimal(18, 4)) as monetary
         from order_days

@@ -31,8 +31,7 @@ with
             {% for metric, column in seg_metrics().items() %}
                 {% if is_ntile and not fixed[metric] %}
                     ntile({{ levels }}) over (
-                        partition by metrics.as_of_date, age
-                        order by {{ column }}, customer_id
+                        partition by metrics.as_of_date, age order by {{ column }}, customer_id
                     )
                 {% else %}
                     case

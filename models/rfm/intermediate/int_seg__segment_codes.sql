@@ -29,9 +29,7 @@ with
                 order by patterns.priority nulls last, patterns.segment, patterns.pattern
             ) as place
         from codes
-        left join
-            patterns
-            on {{ seg_matches_whole(seg_as_text("codes.code"), "patterns.pattern") }}
+        left join patterns on {{ seg_matches_whole(seg_as_text("codes.code"), "patterns.pattern") }}
     )
 
 select code, cast(code as {{ seg_type("string") }}) as rfm_score, priority, pattern, segment

@@ -7,8 +7,11 @@ select
     cast(priority as {{ seg_type("double") }}) as priority,
     trim(cast(pattern as {{ seg_type("string") }})) as pattern,
     nullif(trim(cast(segment as {{ seg_type("string") }})), '') as segment,
-    cast({{ "meaning" if "meaning" in columns else "null" }} as {{ seg_type("string") }}) as meaning,
     cast(
-        {{ "suggested_action" if "suggested_action" in columns else "null" }} as {{ seg_type("string") }}
+        {{ "meaning" if "meaning" in columns else "null" }} as {{ seg_type("string") }}
+    ) as meaning,
+    cast(
+        {{ "suggested_action" if "suggested_action" in columns else "null" }}
+        as {{ seg_type("string") }}
     ) as suggested_action
 from {{ map }}

@@ -1,6 +1,10 @@
 -- One row each time a customer arrives, changes segment or leaves the lookback between two dates.
 with
-    periods as (select previous_date as from_date, as_of_date as to_date from {{ ref("int_seg__as_of_dates") }} where is_history and previous_date is not null),
+    periods as (
+        select previous_date as from_date, as_of_date as to_date
+        from {{ ref("int_seg__as_of_dates") }}
+        where is_history and previous_date is not null
+    ),
 
     earlier as (
         select periods.*, customer_id, segment, monetary

@@ -29,5 +29,8 @@ class Settings:
 def read_settings(engine: Engine, frame: Frame) -> Settings:
     (row,) = engine.collect(frame).to_pylist()
     return Settings(
-        json.loads(row["settings"]), row["order_source"], json.loads(row["inputs"]), row["is_empty_run"]
+        json.loads(row["settings"]),
+        row["order_source"],
+        json.loads(row["inputs"]),
+        row["is_empty_run"],
     )

@@ -4,7 +4,9 @@
 -- depends_on: {{ ref("int_seg__settings") }}
 {% endif %}
 {% set findings = [] %}
-{% for subject in ["order", "overlap", "meaning", "ledger", "map"] + (["olist"] if seg_order_source() in ["olist", "demo"] else []) %}
+{% for subject in ["order", "overlap", "meaning", "ledger", "map"] + (
+    ["olist"] if seg_order_source() in ["olist", "demo"] else []
+) %}
     {% do findings.append(ref("int_seg__" ~ subject ~ "_findings")) %}
 {% endfor %}
 {% set accepted = seg_accept_inputs() %}

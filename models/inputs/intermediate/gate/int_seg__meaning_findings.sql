@@ -28,10 +28,17 @@ with
         select '"' || replace(status, '"', chr(92) || '"') || '"' as entry
         from
             (
-                select status from statuses where is_unpaid
+                select status
+                from statuses
+                where is_unpaid
                 union
-                select status from unknown_statuses where place <= 20
-                {% for status in seg_unpaid_statuses()[:7] %} union select '{{ status }}' {% endfor %}
+                select status
+                from unknown_statuses
+                where place <= 20
+                {% for status in seg_unpaid_statuses()[:7] %}
+                    union
+                    select '{{ status }}'
+                {% endfor %}
             ) as listed
     ),
 
@@ -64,9 +71,18 @@ select
     case when sum(row_count) > 0.02 * max(all_rows) then 'error' else 'warning' end as severity,
     6 as priority,
     'These statuses may or may not be sales: '
-    || {{ seg_list_texts("case when place <= 20 then status || ' (rows: ' || row_count || ', money: ' || amount || ')' end") }}
+    ||
+    {{
+        seg_list_texts(
+            "case when place <= 20 then status || ' (rows: ' || row_count || ', money: ' || amount || ')' end"
+        )
+    }}
     || case when count(*) > 20 then ' and ' || (count(*) - 20) || ' more' else '' end
-    || case when sum(row_count) > 0.02 * max(all_rows) then '' else '. They count for now: see seg_reconciliation' end
+    || case
+        when sum(row_count) > 0.02 * max(all_rows)
+        then ''
+        else '. They count for now: see seg_reconciliation'
+    end
     || '. Add this line to your vars, and delete from it those that are sales: seg_excluded_statuses: ['
     || (select {{ seg_list_texts("entry") }} from to_paste)
     || ']' as message
@@ -78,16 +94,16 @@ union all
 select
     'error',
     7,
-    'The customer id '
-    || customer_id
-    || ' has '
-    || order_count
+    'These customer ids probably stand for guests: '
+    || {{ seg_list_texts("customer_id") }}
+    || '. They have up to '
+    || max(order_count)
     || ' orders, and nobody else more than '
-    || most_orders
-    || ', so it probably stands for guests. Add this line to your vars, or the same without that id'
-    || ' if it is one real customer: seg_missing_ids: ["'
-    || customer_id
-    || '", "{{ seg_setting("seg_missing_ids") | join('", "') if asks_ids }}"]'
+    || max(most_orders)
+    || '. Add this line to your vars, without any id that is one real customer: seg_missing_ids: ['
+    || {{ seg_list_texts("'\"' || customer_id || '\"'") }}
+    || {{ seg_text(', "' ~ seg_setting("seg_missing_ids") | join('", "') ~ '"]') }}
 from customers
 cross join ordinary
-where is_suspect and order_count >= 5 and order_count > 3 * most_orders
+where is_suspect and order_count >= 5 and order_count >= 3 * most_orders
+having count(*) > 0

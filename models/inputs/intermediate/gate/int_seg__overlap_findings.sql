@@ -47,7 +47,8 @@ select
     || last_file
     || ' overlap: both hold orders such as "'
     || min(order_name)
-    || '", which would count twice. Remove them from one file, or narrow seg_orders.path.' as message
+    || '", which would count twice. Remove them from one file, or narrow seg_orders.path.'
+    as message
 from repeats
 -- The halves of an order that is split between files may happen to hold equal amounts. That is no
 -- accident once it is true of five orders, and of nearly all that are in two files.

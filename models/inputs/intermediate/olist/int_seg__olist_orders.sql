@@ -29,15 +29,12 @@ with
         from input_customers
     ),
 
-    products as (
-        select distinct product_id, product_category_name from input_products
-    ),
+    products as (select distinct product_id, product_category_name from input_products),
 
     sellers as (select distinct seller_id, seller_state from input_sellers),
 
     categories as (
-        select distinct product_category_name, product_category_name_english
-        from input_categories
+        select distinct product_category_name, product_category_name_english from input_categories
     ),
 
     totals as (select order_id, sum(payment_value) as amount from payments group by order_id),
@@ -46,20 +43,10 @@ with
         {{ seg_first_of_order("payments", "payment_value desc nulls last, payment_sequential") }}
     ),
 
-    main_items as (
-        {{
-            seg_first_of_order(
-                "input_items", "price desc nulls last, order_item_id"
-            )
-        }}
-    ),
+    main_items as ({{ seg_first_of_order("input_items", "price desc nulls last, order_item_id") }}),
 
     latest_reviews as (
-        {{
-            seg_first_of_order(
-                "input_reviews", "review_creation_date desc nulls last, review_id"
-            )
-        }}
+        {{ seg_first_of_order("input_reviews", "review_creation_date desc nulls last, review_id") }}
     ),
 
     -- The median, because some of a postal code's points lie on other continents.
@@ -97,12 +84,25 @@ left join totals on orders.order_id = totals.order_id
 left join main_payments on orders.order_id = main_payments.order_id
 left join main_items on orders.order_id = main_items.order_id
 left join latest_reviews on orders.order_id = latest_reviews.order_id
-left join positions on trim(leading '0' from customers.customer_zip_code_prefix) = positions.zip_code
+left join
+    positions on trim(leading '0' from customers.customer_zip_code_prefix) = positions.zip_code
 left join products on main_items.product_id = products.product_id
 left join sellers on main_items.seller_id = sellers.seller_id
 left join categories on products.product_category_name = categories.product_category_name
 left join
     (
-        {{ seg_no_rows({"quantity": "int", "unit_price": "int", "refunded_amount": "decimal(18, 4)", "cancelled_at": "string", "currency": "string", "file": "string", "row_hash": "bigint"}) }}
+        {{
+            seg_no_rows(
+                {
+                    "quantity": "int",
+                    "unit_price": "int",
+                    "refunded_amount": "decimal(18, 4)",
+                    "cancelled_at": "string",
+                    "currency": "string",
+                    "file": "string",
+                    "row_hash": "bigint",
+                }
+            )
+        }}
     ) as absent
     on true

@@ -6,7 +6,9 @@
 with
     anchor as (
         select
-            coalesce(cast({{ seg_text(seg_setting("seg_as_of_date")) }} as date), order_date) as as_of_date,
+            coalesce(
+                cast({{ seg_text(seg_setting("seg_as_of_date")) }} as date), order_date
+            ) as as_of_date,
             holds_totals
         from {{ ref("int_seg__last_order_day") }}
     ),
@@ -21,7 +23,11 @@ with
                 when age = 0
                 then as_of_date
                 {% if history.every == "month" %}
-                    else cast(date_trunc('month', as_of_date) - (age - 1) * interval '1' month as date) - 1
+                    else
+                        cast(
+                            date_trunc('month', as_of_date) - (age - 1) * interval '1' month as date
+                        )
+                        - 1
                 {% else %} else cast(date_trunc('week', as_of_date) as date) + 6 - 7 * age
                 {% endif %}
             end as as_of_date,

@@ -10,7 +10,8 @@ with
         inner join today on order_date between today.first_date and today.as_of_date
         where
             exclusion is null
-            and customer_id in (select customer_id from {{ ref("int_seg__order_rows") }} where is_refund)
+            and customer_id
+            in (select customer_id from {{ ref("int_seg__order_rows") }} where is_refund)
         group by customer_id
         having bool_and(is_refund)
     )

@@ -28,14 +28,16 @@ with
             *,
             sum(row_count) over earlier as rows_before,
             sum(row_count) over () - sum(row_count) over earlier as rows_after,
-            max(case when gap_days <= 366 then gap_days else 0 end) over earlier as longest_gap_days,
+            max(case when gap_days <= 366 then gap_days else 0 end) over earlier
+            as longest_gap_days,
             1 + count(case when starts_month then 1 end) over earlier as month_count
         from gaps
         window earlier as (order by order_date rows between unbounded preceding and 1 preceding)
     ),
 
     -- A shop that has not sold through a whole year may be seasonal, and one that has just sold may
-    -- have reopened, so they can pause for a year. Others pause for about as long as they have before.
+    -- have reopened, so they can pause for a year. Others pause for about as long as they have
+    -- before.
     breaks as (
         select day_before
         from sides
@@ -43,7 +45,9 @@ with
             rows_after <= least(greatest(5, 0.005 * rows_before), 50, 0.1 * rows_before)
             and gap_days > greatest(
                 1.5 * longest_gap_days,
-                case when month_count < 11 or order_date > date '{{ today }}' - 7 then 366 else 30 end
+                case
+                    when month_count < 11 or order_date > date '{{ today }}' - 7 then 366 else 30
+                end
             )
     )
 

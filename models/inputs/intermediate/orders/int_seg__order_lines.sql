@@ -19,7 +19,10 @@ with
             case
                 when lines.amount < 0 or orders.has_own_refunds
                 then 0
-                else coalesce({{ "orders.refunded_amount," if repeats_totals }} lines.refunded_amount, 0)
+                else
+                    coalesce(
+                        {{ "orders.refunded_amount," if repeats_totals }} lines.refunded_amount, 0
+                    )
             end as refunded_amount,
             lines.order_count,
             {% for slot in slots %} lines.{{ slot }}, {% endfor %}
@@ -65,9 +68,13 @@ select
     ordered_at,
     cast(ordered_at as date) as order_date,
     status,
-    cast(case when is_further_line then 0 else amount - refunded_amount end as decimal(18, 4)) as amount,
     cast(
-        case when is_further_line or amount is null then 0 else refunded_amount end as decimal(18, 4)
+        case when is_further_line then 0 else amount - refunded_amount end as decimal(18, 4)
+    ) as amount,
+    cast(
+        case when is_further_line or amount is null then 0 else refunded_amount end as decimal(
+            18, 4
+        )
     ) as refunded_amount,
     coalesce(amount < 0, false) as is_refund,
     order_count,

@@ -1,7 +1,18 @@
 -- Every input row, with the reason to leave it out that holds on any as-of date, if there is one.
--- Money is taken off once: a refund is left out where its purchase is, or has been reduced, already.
+-- Money is taken off once: a refund is left out where its purchase is, or has been reduced,
+-- already.
 {% set slots = seg_attributes() | map(attribute="slot") | list %}
-{% set columns = ["customer_id", "order_id", "ordered_at", "order_date", "status", "amount", "refunded_amount", "is_refund", "order_count"] + slots %}
+{% set columns = [
+    "customer_id",
+    "order_id",
+    "ordered_at",
+    "order_date",
+    "status",
+    "amount",
+    "refunded_amount",
+    "is_refund",
+    "order_count",
+] + slots %}
 
 with
     -- A refund belongs to the order whose id it has, or else to any of its customer's other orders.
@@ -42,7 +53,12 @@ with
             counted_sizes
             on orders.customer_id = counted_sizes.customer_id
             and orders.taken_off = counted_sizes.size
-        where pool <> '' or (taken_off > 0 and (is_paid_back or (sizes.size is not null and counted_sizes.size is null)))
+        where
+            pool <> ''
+            or (
+                taken_off > 0
+                and (is_paid_back or (sizes.size is not null and counted_sizes.size is null))
+            )
     ),
 
     pools as (
@@ -58,7 +74,8 @@ with
 
     exact_sizes as (select distinct customer_id, pool, taken_off as size from explanations),
 
-    -- The likeliest refunds use up a pool first. One that is older or larger is none of its business.
+    -- The likeliest refunds use up a pool first. One that is older or larger is none of its
+    -- business.
     offsets as (
         select
             refunds.*,
@@ -67,7 +84,10 @@ with
                 refunds.order_date >= pools.first_date
                 and - amount <= pools.taken_off
                 and sum(
-                    case when refunds.order_date >= pools.first_date and - amount <= pools.taken_off then - amount end
+                    case
+                        when refunds.order_date >= pools.first_date and - amount <= pools.taken_off
+                        then - amount
+                    end
                 ) over (
                     partition by refunds.customer_id, refunds.pool
                     order by
@@ -94,7 +114,10 @@ with
         from lines
         where not is_refund or exclusion is not null
         union all
-        select {{ columns | join(", ") }}, has_other_lines, case when is_offset then 'excluded_status' end
+        select
+            {{ columns | join(", ") }},
+            has_other_lines,
+            case when is_offset then 'excluded_status' end
         from offsets
     )
 

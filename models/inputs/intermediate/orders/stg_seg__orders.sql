@@ -7,16 +7,24 @@
 
 with
     lines as (
-        {% if input %} select * from {{ seg_rows(input) }} as typed
-        {% elif source == "none" %} select * from {{ seg_rows(seg_no_orders()) }} as typed
-        {% else %} select * from {{ ref("int_seg__olist_orders") }}
+        {% if input %}select * from {{ seg_rows(input) }} as typed
+        {% elif source == "none" %}select * from {{ seg_rows(seg_no_orders()) }} as typed
+        {% else %}select * from {{ ref("int_seg__olist_orders") }}
         {% endif %}
     )
 
 select
     {{ seg_unless_missing("customer_id") }} as customer_id,
-    -- A word such as guest says that the buyer is unknown. An empty cell may only continue an order.
-    {{ seg_is_among("customer_id", seg_setting("seg_missing_ids") | reject("in", ["null", "na", "n/a", "nan", "none"]) | list) }} as is_guest,
+    -- A word such as guest says that the buyer is unknown. An empty cell may only continue an
+    -- order.
+    {{
+        seg_is_among(
+            "customer_id",
+            seg_setting("seg_missing_ids")
+            | reject("in", ["null", "na", "n/a", "nan", "none"])
+            | list,
+        )
+    }} as is_guest,
     {{ seg_unless_missing("order_id") }} as order_id,
     order_date as ordered_at,
     cast(
@@ -30,7 +38,11 @@ select
     {{ seg_sortable("lower(" ~ seg_filled("status") ~ ")") }} as status,
     -- Databases also write "no date" as zeros, and a flag may stand in for the date.
     coalesce(
-        not {{ seg_matches_whole("lower(" ~ seg_filled("cancelled_at") ~ ")", "'[-0:. ]+|false|no|none'") }},
+        not {{
+            seg_matches_whole(
+                "lower(" ~ seg_filled("cancelled_at") ~ ")", "'[-0:. ]+|false|no|none'"
+            )
+        }},
         false
     ) as is_cancelled,
     upper({{ seg_filled("currency") }}) as currency,

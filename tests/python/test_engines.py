@@ -1,12 +1,12 @@
-"""Spark against DuckDB, on made-up orders: one whole build, and the reader on its own."""
+"""Spark and Postgres against DuckDB, on one small made-up shop."""
 
+import io
 import json
 import os
 import socket
 import subprocess
 import sys
-from datetime import UTC, date, datetime, timedelta
-from decimal import Decimal
+from datetime import UTC, datetime, timedelta
 
 import duckdb
 import numpy as np
@@ -16,11 +16,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from builds import Warehouse
-from dbt_segmentation.engines import engine_for
-from dbt_segmentation.errors import InputError
-from dbt_segmentation.reader import Column, Kind, Source
+from postgres import Postgres, assert_equal_rows
+from shops import AWKWARD_ORDERS
 
-pyspark = pytest.importorskip("pyspark", reason="the spark extra is not installed")
+pytestmark = pytest.mark.engines
 
 AWKWARD = r"it's \n ${env:HOME} `100%`"
 ENVIRONMENT = {
@@ -65,6 +64,20 @@ def settings(tmp_path_factory):
         "status": random.choice(["paid"] * 8 + ["Refunded", AWKWARD], 700)[order],
         AWKWARD: random.choice(["north", "south", None], 900),
     }
+    # Text for the SQL to type, as a loader that guesses nothing leaves it.
+    cases = pd.read_csv(io.StringIO(AWKWARD_ORDERS), dtype=str)
+    cases = cases.rename(columns={"customer_id": "Customer ID", "Financial Status": "status"})
+    orders = pd.concat(
+        [
+            pd.DataFrame(orders).astype({"order_id": str}),
+            cases.assign(
+                order_id="case " + cases.pop("order-id"),
+                order_date=pd.to_datetime(cases.order_date + " 12:00Z"),
+                amount=cases.amount.astype(float),
+            ),
+        ]
+    )
+    orders.to_parquet(path := folder / "orders [1].parquet", index=False)
     people = {
         "customer_id": buyers[:200],
         "NumVisits": [str(count) for count in random.poisson(4, 199)] + ["NA"],
@@ -74,10 +87,11 @@ def settings(tmp_path_factory):
     }
     return {
         "seg_orders": {
-            "path": write(folder / "orders [1].parquet", **orders),
-            "attributes": [AWKWARD],
+            "path": str(path),
+            "attributes": [AWKWARD, "weight"],
+            "amount_per": "row",
         },
-        "seg_excluded_statuses": ["refunded", AWKWARD],
+        "seg_excluded_statuses": ["refunded", "cancelled", "wc-failed", AWKWARD],
         "seg_time_zone": "America/Sao_Paulo",
         "seg_history": {"count": 3},
         "seg_clusterings": {
@@ -106,7 +120,7 @@ def on_spark(settings, tmp_path_factory):
 def comparable(path):
     """A published table's types, and its rows in an order that rounding cannot change."""
     table = duckdb.read_parquet(str(path))
-    frame = table.df().drop(columns=["built_at", "settings"], errors="ignore")
+    frame = table.df().drop(columns=["built_at", "build_id", "settings"], errors="ignore")
     if "parameters" in frame:
         parameters = pd.json_normalize(list(frame.pop("parameters").map(json.loads)))
         frame = frame.join(parameters.add_prefix("parameters."))
@@ -117,8 +131,30 @@ def comparable(path):
     return types, frame.sort_values(keys, ignore_index=True)
 
 
-def test_every_public_table_equals_duckdbs(on_spark, settings, warehouse):
-    ours, theirs = on_spark.folder / "export", build(warehouse, settings).folder / "export"
+@pytest.fixture(scope="module")
+def on_duckdb(settings, tmp_path_factory):
+    return build(Warehouse(tmp_path_factory.mktemp("duckdb")), settings)
+
+
+def test_postgres_equals_duckdb(on_duckdb, settings, tmp_path):
+    postgres = Postgres(tmp_path)
+    postgres.load("sales", pd.read_parquet(settings["seg_orders"]["path"]))
+    orders = settings["seg_orders"] | {"path": None, "table": "public.sales"}
+    sql_half = settings | {"seg_orders": orders, "seg_clusterings": None}
+    postgres.build("--empty", **sql_half).build(**sql_half)
+    tables = postgres.frame("select tablename from pg_tables where schemaname = 'main'").tablename
+    assert "seg_customers" in set(tables)
+    assert not [table for table in tables if "cluster" in table]
+    for table in set(tables) - {"seg_build"}:
+        assert_equal_rows(postgres, on_duckdb, table)
+    assert postgres.value("select count(cluster_id) from main.seg_customers") == 0
+
+    output = postgres.refusal(**settings)
+    assert output.count("Postgres runs no Python models") == 1
+
+
+def test_spark_equals_duckdb(on_spark, on_duckdb):
+    ours, theirs = on_spark.folder / "export", on_duckdb.folder / "export"
     names = sorted(path.name for path in theirs.iterdir())
     assert sorted(path.name for path in ours.iterdir() if path.is_file()) == names
     for name in names:
@@ -131,7 +167,7 @@ def test_every_public_table_equals_duckdbs(on_spark, settings, warehouse):
 def test_stored_fits_outlast_the_session_and_a_failed_full_refresh(on_spark, settings):
     before = on_spark.stored_fits()
     changed = settings | {"seg_clusterings": {"rfm": {"refit": False, "scale": False}}}
-    models = "+int_seg__settings int_seg__fits"
+    models = "+int_seg__fits"
     output = on_spark.refusal("--full-refresh", "--select", models, command="run", **changed)
     assert "its model was fitted with scale true" in output
     assert len(before) == 6
@@ -150,7 +186,7 @@ def test_a_connect_server_must_answer_and_keep_its_catalog(warehouse):
     assert f"No Spark Connect server answers at 127.0.0.1:{port}" in output
     assert "secret" not in output
 
-    home = pyspark.__path__[0]
+    home = pytest.importorskip("pyspark").__path__[0]
     with subprocess.Popen(
         [
             f"{home}/bin/spark-submit",
@@ -172,94 +208,3 @@ def test_a_connect_server_must_answer_and_keep_its_catalog(warehouse):
             assert "catalogImplementation=hive" in refusal()
         finally:
             server.kill()
-
-
-@pytest.fixture(scope="module")
-def spark(tmp_path_factory):
-    from dbt.adapters.seg_spark.session import SessionCredentials, session_for
-
-    folder = str(tmp_path_factory.mktemp("reader"))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("JAVA_TOOL_OPTIONS", ENVIRONMENT["JAVA_TOOL_OPTIONS"])
-        session = session_for(SessionCredentials(host="local[1]", schema="main", path=folder))
-    yield engine_for(session)
-    session.stop()
-
-
-def read(engine, folder, kind, values):
-    source = Source(write(folder / "cells.parquet", cell=values), time_zone="America/Sao_Paulo")
-    return engine.collect(engine.read(source, [Column("cell", "cell", kind)]))["cell"].to_pylist()
-
-
-NOON = datetime(2024, 3, 4, 12)
-
-
-@pytest.mark.parametrize(
-    ("kind", "values", "expected"),
-    [
-        (
-            Kind.ID,
-            ["\u00a0007", "17850.0", '="08"', "A@B.c", ""],
-            ["007", "17850", "08", "a@b.c", None],
-        ),
-        (Kind.ID, [17850.0, 123456789012.0, float("nan")], ["17850", "123456789012", None]),
-        (Kind.MONEY, ["1.234", "-2.5", "N/A"], [Decimal("1.234"), Decimal("-2.5"), None]),
-        (Kind.MONEY, pa.array([19.99], pa.float32()), [Decimal("19.99")]),
-        (Kind.FEATURE, ["true", "false"], [1, 0]),
-        (Kind.FEATURE, ["1", "a", "b"], ["1", "a", "b"]),
-        (Kind.TIMESTAMP, ["2024-03-04 12:00", "2024-03-04T15:00:00Z", "null"], [NOON, NOON, None]),
-        (Kind.TIMESTAMP, [NOON], [NOON]),
-        (Kind.TIMESTAMP, pa.array([NOON], pa.timestamp("ns")), [NOON]),
-        (Kind.TIMESTAMP, pa.array([NOON], pa.timestamp("ns", "UTC")), [NOON.replace(hour=9)]),
-        (Kind.TIMESTAMP, [date(2024, 3, 4)], [NOON.replace(hour=0)]),
-    ],
-)
-def test_the_reader_takes_typed_columns_and_plain_text(spark, tmp_path, kind, values, expected):
-    assert read(spark, tmp_path, kind, values) == expected
-
-
-@pytest.mark.parametrize(
-    ("kind", "values", "message"),
-    [
-        (Kind.ID, ["1.23457E+11"], "spreadsheet has ruined"),
-        (Kind.MONEY, ["1", "12,50"], 'plain number.*"12,50"'),
-        (Kind.MONEY, ["1.234", "5"], "decimal_separator"),
-        (Kind.MONEY, [1e15], "too large"),
-        (Kind.FEATURE, ["$1,200", "$950"], "plain number"),
-        (Kind.FEATURE, [float("inf")], "too large"),
-        (Kind.TIMESTAMP, ["03/04/2024", "2024-02-30", "2024"], "3 values .* ISO date"),
-        (Kind.TIMESTAMP, [45355], "ISO date"),
-    ],
-)
-def test_the_reader_refuses_what_would_become_null(spark, tmp_path, kind, values, message):
-    with pytest.raises(InputError, match=message):
-        read(spark, tmp_path, kind, values)
-
-
-def test_files_of_a_glob_must_be_parquet_and_alike_and_not_overlap(spark, tmp_path):
-    def amounts():
-        orders = spark.read_orders(Source(str(tmp_path / "*")), {}, [])
-        return sorted(spark.collect(orders)["amount"].to_pylist())
-
-    order = {"order_date": [NOON], "quantity": [3], "unit_price": [0.33335]}
-    write(tmp_path / "a.parquet", customer_id=["a"], **order)
-    write(tmp_path / "b.parquet", customer_id=["b"], **order)
-    assert amounts() == [Decimal("1.0001")] * 2
-    write(tmp_path / "b.parquet", customer_id=["a"], **order)
-    with pytest.raises(InputError, match="overlap"):
-        amounts()
-    write(tmp_path / "b.parquet", **order)
-    with pytest.raises(InputError, match="differ in their columns"):
-        amounts()
-    (tmp_path / "c.csv").write_text("customer_id\n1\n")
-    with pytest.raises(InputError, match="not a Parquet file"):
-        amounts()
-
-
-def test_customer_keys_equal_duckdbs(spark):
-    def keys(engine):
-        ids = engine.name(engine.frame(pa.table({"customer_id": ["7", "São", AWKWARD]})))
-        query = f"select {engine.customer_key_sql} from {ids} order by 1"
-        return engine.collect(engine.sql(query))[0].to_pylist()
-
-    assert keys(spark) == keys(engine_for(duckdb.connect()))

@@ -1,0 +1,87 @@
+"""Short exports, stray dates, misspelt settings and partial runs must not replace good tables."""
+
+from datetime import date
+
+import pandas as pd
+import pytest
+
+from builds import RFM_ONLY, Warehouse
+from shops import random_orders
+
+SCORES = "from seg_rfm_customers order by customer_id"
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """A young shop after a whole build, and its settings."""
+    random_orders(400, days=50).to_csv(path := tmp_path / "orders.csv", index=False)
+    settings = {"seg_orders": {"path": str(path)}, "seg_clusterings": {}}
+    return Warehouse(tmp_path).build("--warn-error", **settings), settings
+
+
+def test_a_short_or_absent_export_replaces_nothing_until_it_is_accepted(shop):
+    warehouse, settings = shop
+    before = warehouse.rows(SCORES)
+    whole = pd.read_csv(path := settings["seg_orders"]["path"])
+
+    whole[:299].to_csv(path, index=False)
+    output = warehouse.refusal(**settings)
+    assert "had 400 rows in the last build and has 299 now" in output
+    assert "seg_accept_smaller_input: 299" in output
+    assert "would mix two builds" in warehouse.refusal("--select", "tag:seg_rfm", **settings)
+    assert "has 299 now" in warehouse.refusal(
+        "--full-refresh", seg_accept_smaller_input=7, **settings
+    )
+
+    people = {"people": {"path": path, "id": "order_id", "features": ["amount"]}}
+    assert "had 400 rows in the last build and has 0 now" in warehouse.refusal(
+        seg_clusterings=people
+    )
+    assert warehouse.rows(SCORES) == before
+
+    warehouse.build(*RFM_ONLY, "--empty", **settings)
+    assert "has 299 now" in warehouse.refusal(*RFM_ONLY, **settings)
+    warehouse.build(*RFM_ONLY, seg_accept_smaller_input=299, **settings)
+    assert warehouse.value("select sum(row_count) from seg_reconciliation") == 299
+
+    whole[:50].to_csv(other := warehouse.folder / "other.csv", index=False)
+    warehouse.build(*RFM_ONLY, **settings | {"seg_orders": {"path": str(other)}})
+
+
+def test_a_partial_run_needs_the_settings_of_what_it_reads(shop):
+    warehouse, settings = shop
+    before = warehouse.rows(SCORES)
+    part = ("--select", "seg_rfm_customers+")
+    output = warehouse.refusal(*part, seg_as_of_date="2023-02-01", **settings)
+    assert "was built under other settings" in output
+    assert "--select +tag:segmentation" in output
+    gap = ("--select", "stg_seg__orders seg_rfm_customers")
+    assert "older than its input" in warehouse.refusal(*gap, **settings)
+    assert warehouse.build(*part, **settings).rows(SCORES) == before
+
+
+def test_dbt_run_on_a_new_database_says_to_build(warehouse):
+    assert "Use dbt build" in warehouse.refusal(command="run")
+
+
+def test_a_stray_date_in_online_retail(warehouse, data):
+    retail = pd.read_parquet(data / "online_retail" / "online_retail.parquet")
+    stray = retail[:1].assign(InvoiceNo="stray", InvoiceDate=pd.Timestamp("2021-12-01"))
+    stray["InvoiceDate"] = stray.InvoiceDate.dt.tz_localize(retail.InvoiceDate.dt.tz)
+    pd.concat([retail, stray]).to_parquet(path := warehouse.folder / "retail.parquet")
+    columns = {"order_id": "InvoiceNo", "order_date": "InvoiceDate"}
+    warehouse.build(*RFM_ONLY, seg_orders={"path": str(path), "columns": columns})
+    assert warehouse.rows(
+        "select max(as_of_date), median(recency_days) from seg_rfm_customers"
+    ) == [(date(2011, 12, 9), 50)]
+    assert "far past the rest or in the future (1)" in warehouse.output
+
+
+def test_a_sum_past_the_limit_names_the_customer(warehouse):
+    warehouse.rows(
+        "create table sales as select 'whale' as customer_id, date '2024-01-01' as order_date,"
+        " 6e13 as amount from range(2)"
+    )
+    output = warehouse.refusal(*RFM_ONLY, seg_orders={"table": "sales"})
+    assert "customer whale add up to 10^14" in output
+    assert "Completed with 1 error" in output
