@@ -40,5 +40,5 @@
 
 {# A Parquet table has no delete. #}
 {% macro spark__seg_replace_rows(relation, condition, rows, kept_rows) %}
-    insert overwrite {{ relation }} values {{ (rows + kept_rows) | join(", ") }}
+    {{ "insert overwrite " ~ relation ~ " values " ~ (rows + kept_rows) | join(", ") }}
 {% endmacro %}
