@@ -42,3 +42,7 @@
 {% macro spark__seg_replace_rows(relation, condition, rows, kept_rows) %}
     {{ "insert overwrite " ~ relation ~ " values " ~ (rows + kept_rows) | join(", ") }}
 {% endmacro %}
+
+{% macro spark__seg_exists(schema, table) %}
+    {{ return(adapter.get_relation(none, schema, table) is not none) }}
+{% endmacro %}

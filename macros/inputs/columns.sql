@@ -91,7 +91,8 @@ which tell its rows apart. Values that would not read stop the build. #}
                 {{ seg_cell(input, input.found.get(key)) }} as {{ key }},
             {% endfor %}
             {{ seg_row_hash(input) }} as row_hash,
-            {{ seg_as_text("seg_file" if "seg_file" in input.kinds else "null") }} as file
+            {{ seg_as_text("seg_file" if input.own and "seg_file" in input.kinds else "null") }}
+            as file
             {{ "from " ~ input.relation if input.own }}
             {{ "where false" if seg_is_empty_run() or not input.own }}
     ) as cells

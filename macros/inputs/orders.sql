@@ -11,7 +11,12 @@
                 "order_id": {"kind": "id"},
                 "status": {
                     "kind": "text",
-                    "aliases": ["order status", "financial status", "post status"],
+                    "aliases": [
+                        "order status",
+                        "financial status",
+                        "post status",
+                        "payment status",
+                    ],
                 },
                 "currency": {"kind": "text", "aliases": ["order currency", "currency code"]},
                 "refunded_amount": {
@@ -123,9 +128,23 @@ only in a table of customers: beside each order it would be a lifetime total. #}
     case when not {{ seg_is_among(id, seg_setting("seg_missing_ids")) }} then {{ id }} end
 {%- endmacro %}
 
-{% macro seg_log_picked_columns(input, holds_totals) %}
+{% macro seg_review_picked_columns(input, holds_totals) %}
+    {% if "refunded_amount" in input.found and not input.columns.refunded_amount.required and modules.re.search(
+        "(?i)(^|[^a-z])net", input.found.get("amount", "")
+    ) %}
+        {{
+            seg_stop(
+                input.label
+                ~ ': "'
+                ~ input.found.amount
+                ~ '" may be net of "'
+                ~ input.found.refunded_amount
+                ~ '" already. Set seg_orders.columns.refunded_amount to false if so, or else to that column.'
+            )
+        }}
+    {% endif %}
     {% set picked = [] %}
-    {% for key, name in input.found.items() if not input.columns[key].required and name != key and (holds_totals or key != 'order_count') %}
+    {% for key, name in input.found.items() if not input.columns[key].required and name != key and key != 'amount' and (holds_totals or key != 'order_count') %}
         {% do picked.append('"' ~ name ~ '" as ' ~ key) %}
     {% endfor %}
     {% if picked and seg_is_building() %}

@@ -51,13 +51,8 @@
     {% elif seg_is_building() and (input.reader or not input.is_optional) %} {{ return(name) }}
     {% endif %}
 
-    {% set database, schema, table = ([target.database, target.schema] + seg_name_parts(name))[
-        -3:
-    ] %}
-    {% set database = target.database if seg_name_parts(name) | length < 3 else database %}
-    {% set place = api.Relation.create(none if "spark" in target.type else database, schema) %}
-    {% set tables = adapter.list_relations_without_caching(place) | map(attribute="identifier") %}
-    {{ return(name if table | lower in tables | map("lower") else none) }}
+    {% set schema, table = ([target.schema] + seg_name_parts(name))[-2:] %}
+    {{ return(name if adapter.dispatch("seg_exists", "segmentation")(schema, table) else none) }}
 {% endmacro %}
 
 {# Every input table in use, by its name in seg_input_profile. Each has its `setting`, its `source`,

@@ -6,7 +6,7 @@ and Olist. `pending`, `on-hold` and `closed` are in neither list: platforms diff
         incomplete uncaptured draft auto-draft checkout-draft trash fraud suspected-fraud
         pending-payment pending-paypal paypal-reversed awaiting-payment pending-availability
         unfulfillable requires-payment-method requires-confirmation requires-action wc-pending
-        wc-on-hold
+        wc-on-hold fully-refunded not-paid
     {% endset %}
     {{ return(words.split()) }}
 {% endmacro %}

@@ -21,10 +21,19 @@ _CASES = {
     "one line back": ((1, 100), "13,03-01,paid,100", "13,03-01,refunded,50", "13,03-09,paid,-50"),
     "blank status": ((1, 25), "14,03-01,,40", "14,03-02,refunded,-15"),
     "never paid": ((1, 70), "15,03-01,failed,500", "16,03-02,paid,100", "R,03-03,paid,-30"),
+    "in parts": (
+        (1, 60), "50,01-01,refunded,100", "51,01-01,paid,80", "R1,01-02,paid,-20",
+        "R2,01-03,refunded,-30", "R3,01-04,refunded,-70"),
+    "with shipping": ((1, 30), "52,01-01,paid,30", "53,01-02,refunded,100", "R4,01-03,refunded,-105"),
+    "less a fee": ((1, 30), "54,01-01,paid,30", "55,01-02,cancelled,100", "R5,01-03,paid,-95"),
+    "unrelated": ((1, 60), "56,01-01,refunded,200", "57,03-01,paid,80", "R6,03-20,paid,-20"),
+    "retried": ((1, 0), "58,03-01,failed,50", "58,03-01,paid,50", "58,03-02,refunded,-50"),
+    "earlier": ((1, 40), "59,01-01,paid,90", "R7,01-02,paid,-50", "60,01-03,refunded,50"),
+    "column and note": ((1, 60), "61,01-01,paid,100,40", "R8,01-02,paid,-40"),
     "column": ((1, 20), "17,03-01,partially_refunded,500,480"),
     "column and row": ((1, 60), "18,03-01,paid,100,40", "18,03-05,paid,-40"),
     "column, all back": ((1, 0), "19,03-01,paid,25,25", "20,03-01,refunded,70,70"),
-    "cancelled at": ((1, 40), "21,01-10,paid,40", "22,03-20,paid,300,,2024-03-21"),
+    "cancelled at": ((1, 40), "21,01-10,paid,40,,NaT", "22,03-20,paid,300,,2024-03-21"),
     "cancelled lines": (
         (1, 8), "23,01-10,paid,8,,0000-00-00 00:00:00", "24,03-20,paid,3,,yes", "24,03-20,paid,4"),
     "woo": (

@@ -42,7 +42,7 @@ def test_every_row_and_cent_is_in_the_ledger(shop):
     assert shop.rows(
         "select sum(row_count), sum(amount + refunded_amount) from seg_reconciliation"
     ) == [(len(rows), sum(int(row["amount"]) for row in rows))]
-    assert shop.value("select sum(refunded_amount) from seg_reconciliation") == 480 + 25 + 70
+    assert shop.value("select sum(refunded_amount) from seg_reconciliation") == 40 + 480 + 25 + 70
     assert shop.rows(
         "select row_count, amount from seg_reconciliation where disposition = 'missing_customer'"
     ) == [(4, 503)]
@@ -101,6 +101,7 @@ def test_unknown_statuses_and_guests_each_take_one_edit(warehouse):
     ("columns", "cells", "words"),
     [
         ("Order Currency", ["EUR", "JPY"], "more than one currency (EUR, JPY)"),
+        ("Amount Refunded", ["130", "0"], "the amounts may be net of it already"),
         ("order-status,Post Status", ["paid,paid"] * 2, 'status: "order-status", "Post Status"'),
     ],
 )

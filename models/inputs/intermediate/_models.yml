@@ -36,6 +36,9 @@ models:
   - name: int_seg__order_lines
     description: Every input row, filled from its order, with the money that is its own.
     config: &view {materialized: view}
+  - name: int_seg__refunded_purchases
+    description: Purchases whose money a refund row may take off a second time.
+    config: *table
   - name: int_seg__order_rows
     description: Every input row, with the reason to leave it out on any date.
     config: *table
@@ -82,6 +85,9 @@ models:
 
   - name: int_seg__order_findings
     description: Money that could be read in more than one way.
+    config: *view
+  - name: int_seg__refund_findings
+    description: Doubts about a column of refunds that was picked up by its name.
     config: *view
   - name: int_seg__overlap_findings
     description: Files that hold the same orders.

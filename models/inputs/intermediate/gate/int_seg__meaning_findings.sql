@@ -48,9 +48,14 @@ with
         from {{ ref("int_seg__order_rows") }}
         where
             {{ asks_ids }}
-            and (customer_id like '-%' or customer_id like '0%' or customer_id like '9999%')
+            and {{
+                seg_matches_whole(
+                    "lower(customer_id)",
+                    "'-[0-9]*|0[-0]*|9{4,}|(guest|walk.?in|anonym)[a-z ]*'",
+                )
+            }}
         group by customer_id
-        having count(*) >= 5 and {{ seg_matches_whole("customer_id", "'-[0-9]+|0[-0]*|9{4,}'") }}
+        having count(*) >= 5
     ),
 
     customers as (
@@ -83,7 +88,9 @@ select
         then ''
         else '. They count for now: see seg_reconciliation'
     end
-    || '. Add this line to your vars, and delete from it those that are sales: seg_excluded_statuses: ['
+    || '. If the column is not the status of an order, set seg_orders.columns.status to false. Otherwise'
+    || ' add this list of statuses to leave out to your vars, and delete from it those that are sales:'
+    || ' seg_excluded_statuses: ['
     || (select {{ seg_list_texts("entry") }} from to_paste)
     || ']' as message
 from unknown_statuses

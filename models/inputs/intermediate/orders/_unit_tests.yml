@@ -24,43 +24,25 @@ unit_tests:
         9,bob,paid,true
         9,bob,paid,true
 
-  - name: seg_money_is_taken_off_once
-    description: >
-      a's refund comes in two rows, beside one for another order. b retried a failed payment. c's
-      column of refunds and refund row are the same money. d's refund is older than the purchase.
-    model: int_seg__order_rows
+  - name: seg_a_cancelled_order_explains_only_what_nothing_else_fits
+    description: a paid after a failed attempt. b's refund fits no other order, and c's does.
+    model: int_seg__refunded_purchases
     config: *own
     given:
       - input: ref('int_seg__order_lines')
-        format: csv
-        rows: |
-          customer_id,order_id,ordered_at,order_date,status,amount,refunded_amount,is_refund,exclusion
-          a,1,2024-01-01,2024-01-01,refunded,100,0,false,excluded_status
-          a,2,2024-01-02,2024-01-02,paid,-20,0,true,
-          a,3,2024-01-03,2024-01-03,refunded,-30,0,true,
-          a,4,2024-01-04,2024-01-04,refunded,-70,0,true,
-          b,5,2024-01-01,2024-01-01,failed,90,0,false,excluded_status
-          b,6,2024-01-01,2024-01-01,paid,90,0,false,
-          b,7,2024-01-05,2024-01-05,paid,-90,0,true,
-          c,8,2024-01-01,2024-01-01,paid,60,40,false,
-          c,9,2024-01-02,2024-01-02,paid,-40,0,true,
-          d,10,2024-01-01,2024-01-01,paid,-50,0,true,
-          d,11,2024-01-02,2024-01-02,refunded,50,0,false,excluded_status
+        rows:
+          - {customer_id: a, pool: "", order_id: 1, amount: 90, refunded_amount: 0, is_refund: false, exclusion: excluded_status}
+          - {customer_id: a, pool: "", order_id: 2, amount: 90, refunded_amount: 0, is_refund: false}
+          - {customer_id: a, pool: "", order_id: 3, amount: -90, refunded_amount: 0, is_refund: true}
+          - {customer_id: b, pool: "", order_id: 4, amount: 100, refunded_amount: 0, is_refund: false, exclusion: excluded_status}
+          - {customer_id: b, pool: "", order_id: 5, amount: 30, refunded_amount: 0, is_refund: false}
+          - {customer_id: b, pool: "", order_id: 6, amount: -95, refunded_amount: 0, is_refund: true}
+          - {customer_id: c, pool: "", order_id: 7, amount: 500, refunded_amount: 0, is_refund: false, exclusion: excluded_status}
+          - {customer_id: c, pool: "", order_id: 8, amount: 100, refunded_amount: 0, is_refund: false}
+          - {customer_id: c, pool: "", order_id: 9, amount: -30, refunded_amount: 0, is_refund: true}
     expect:
-      format: csv
-      rows: |
-        order_id,exclusion
-        1,excluded_status
-        2,
-        3,excluded_status
-        4,excluded_status
-        5,excluded_status
-        6,
-        7,
-        8,
-        9,excluded_status
-        10,
-        11,excluded_status
+      rows:
+        - {customer_id: b, taken_off: 100}
 
   - name: seg_a_stray_row_does_not_set_the_date
     description: A shop that sells every month, and one row with the wrong year.

@@ -52,6 +52,8 @@ with
             {{ is_one_day }} and bool_or(is_cancelled and not is_refund) as is_cancelled,
             bool_or(is_refund) and not bool_and(is_refund) as has_own_refunds,
             max(refunded_amount) as refunded_amount,
+            count(refunded_amount) > 1
+            and min(refunded_amount) = max(refunded_amount) as repeats_refund,
             min(nullif(amount, 0)) as smallest_amount,
             max(nullif(amount, 0)) as largest_amount
         from lines

@@ -80,7 +80,8 @@ select
     order_count,
     {% for slot in slots %} {{ slot }}, {% endfor %}
     has_other_lines,
-    has_own_refunds,
+    -- A refund belongs to the order whose id it has, or else to any of its customer's other orders.
+    case when has_own_refunds then order_id else '' end as pool,
     case
         when is_further_line
         then 'order_line'

@@ -15,50 +15,8 @@
 ] + slots %}
 
 with
-    -- A refund belongs to the order whose id it has, or else to any of its customer's other orders.
-    lines as (
-        select *, case when has_own_refunds then order_id else '' end as pool
-        from {{ ref("int_seg__order_lines") }}
-    ),
-
-    refunds as (select * from lines where is_refund and exclusion is null),
-
-    orders as (
-        select
-            customer_id,
-            pool,
-            min(order_date) as order_date,
-            sum(amount + refunded_amount) as total,
-            sum(refunded_amount + case when exclusion is null then 0 else amount end) as taken_off,
-            bool_or(exclusion is null) as is_counted,
-            bool_or(refunded_amount > 0 or {{ seg_says_paid_back("status") }}) as is_paid_back
-        from lines
-        where
-            not is_refund
-            and coalesce(exclusion, 'excluded_status') = 'excluded_status'
-            and customer_id in (select customer_id from refunds)
-        group by customer_id, pool, order_id, case when order_id is null then order_date end
-    ),
-
-    sizes as (select distinct customer_id, - amount as size from refunds),
-
-    counted_sizes as (select distinct customer_id, total as size from orders where is_counted),
-
-    -- A cancelled order may never have been paid. It explains only a refund that nothing else fits.
-    explanations as (
-        select orders.*
-        from orders
-        left join sizes on orders.customer_id = sizes.customer_id and orders.taken_off = sizes.size
-        left join
-            counted_sizes
-            on orders.customer_id = counted_sizes.customer_id
-            and orders.taken_off = counted_sizes.size
-        where
-            pool <> ''
-            or (
-                taken_off > 0
-                and (is_paid_back or (sizes.size is not null and counted_sizes.size is null))
-            )
+    refunds as (
+        select * from {{ ref("int_seg__order_lines") }} where is_refund and exclusion is null
     ),
 
     pools as (
@@ -68,38 +26,27 @@ with
             min(order_date) as first_date,
             sum(taken_off) as taken_off,
             pool <> '' and not bool_or(is_counted) as is_wholly_excluded
-        from explanations
+        from {{ ref("int_seg__refunded_purchases") }}
         group by customer_id, pool
     ),
 
-    exact_sizes as (select distinct customer_id, pool, taken_off as size from explanations),
+    exact_sizes as (
+        select distinct customer_id, pool, taken_off as size
+        from {{ ref("int_seg__refunded_purchases") }}
+    ),
 
-    -- The likeliest refunds use up a pool first. One that is older or larger is none of its
-    -- business.
-    offsets as (
+    -- Shipping or a fee can make a refund differ from its purchase, here by up to a quarter.
+    candidates as (
         select
             refunds.*,
-            pools.is_wholly_excluded
-            or (
-                refunds.order_date >= pools.first_date
-                and - amount <= pools.taken_off
-                and sum(
-                    case
-                        when refunds.order_date >= pools.first_date and - amount <= pools.taken_off
-                        then - amount
-                    end
-                ) over (
-                    partition by refunds.customer_id, refunds.pool
-                    order by
-                        exact_sizes.size is null,
-                        not {{ seg_says_paid_back("status") }},
-                        ordered_at,
-                        amount,
-                        order_id nulls last
-                    rows unbounded preceding
-                )
-                <= pools.taken_off
-            ) as is_offset
+            pools.taken_off,
+            pools.is_wholly_excluded,
+            case
+                when order_date >= pools.first_date and - amount <= 1.25 * pools.taken_off
+                then - amount
+            end as size,
+            exact_sizes.size is not null as is_exact,
+            refunds.pool <> '' or {{ seg_says_paid_back("status") }} as is_marked
         from refunds
         left join pools on refunds.customer_id = pools.customer_id and refunds.pool = pools.pool
         left join
@@ -109,9 +56,33 @@ with
             and - refunds.amount = exact_sizes.size
     ),
 
+    -- The likeliest refunds use a pool up first. Others must together come near it.
+    offsets as (
+        select
+            *,
+            is_wholly_excluded
+            or (
+                sum(size) over in_turn - size < taken_off
+                and sum(size) over in_turn <= 1.25 * taken_off
+                and (
+                    is_exact
+                    or is_marked
+                    or sum(size) over (partition by customer_id, pool) >= 0.75 * taken_off
+                )
+                and size is not null
+            ) as is_offset
+        from candidates
+        window
+            in_turn as (
+                partition by customer_id, pool
+                order by is_exact desc, is_marked desc, ordered_at, amount, order_id nulls last
+                rows unbounded preceding
+            )
+    ),
+
     settled as (
         select {{ columns | join(", ") }}, has_other_lines, exclusion
-        from lines
+        from {{ ref("int_seg__order_lines") }}
         where not is_refund or exclusion is not null
         union all
         select

@@ -3,7 +3,7 @@
 {% set slots = seg_attributes() | map(attribute="slot") | list %}
 {% set input = seg_open(seg_order_input()) if source == "orders" else none %}
 {% set holds_totals = input and seg_holds_totals(input) %}
-{% if input %} {% do seg_log_picked_columns(input, holds_totals) %} {% endif %}
+{% if input %} {% do seg_review_picked_columns(input, holds_totals) %} {% endif %}
 
 with
     lines as (
@@ -40,7 +40,7 @@ select
     coalesce(
         not {{
             seg_matches_whole(
-                "lower(" ~ seg_filled("cancelled_at") ~ ")", "'[-0:. ]+|false|no|none'"
+                "lower(" ~ seg_filled("cancelled_at") ~ ")", "'[-0:. ]+|false|no|none|nat|.?n'"
             )
         }},
         false

@@ -45,3 +45,14 @@ dbt's own macro splits DuckDB's structs, and misses Postgres's materialized view
     {% set described = run_query("describe select * from " ~ relation) %}
     {{ return(described.select(["column_name", "column_type"]).rows) }}
 {% endmacro %}
+
+{% macro default__seg_exists(schema, table) %}
+    {% set query %}
+        select table_name
+        from information_schema.tables
+        where
+            lower(table_schema) = lower({{ seg_text(schema) }})
+            and lower(table_name) = lower({{ seg_text(table) }})
+    {% endset %}
+    {{ return(run_query(query) | length > 0) }}
+{% endmacro %}
