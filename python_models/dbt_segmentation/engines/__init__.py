@@ -1,6 +1,6 @@
 """The few things that the Python models need from a warehouse."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
@@ -16,17 +16,14 @@ class Engine(Protocol):
     # SQL for a 60-bit hash of the column customer_id, the same on every engine.
     customer_key_sql: str
 
-    def read(self, source: Source, columns: Sequence[Column], profile: bool = False) -> Frame: ...
+    def read(self, source: Source, columns: Sequence[Column]) -> Frame:
+        """Exactly these columns, under our names. Spark takes only ids, features and text."""
 
     def read_table(self, source: Source, columns: Sequence[Column]) -> Frame:
         """All of a source's columns, then seg_file and seg_skipped_rows.
 
         DuckDB types those in `columns`. Spark opens only Parquet, and types nothing.
         """
-
-    def read_orders(
-        self, source: Source, mapping: Mapping[str, str], attributes: Sequence[str]
-    ) -> Frame: ...
 
     def memory_limit(self) -> float:
         """The bytes that one query may hold."""

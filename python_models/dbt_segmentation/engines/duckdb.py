@@ -1,6 +1,6 @@
 """Tables on DuckDB."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
@@ -23,18 +23,11 @@ class DuckDB:
 
     customer_key_sql = "cast('0x' || substr(md5(customer_id), 1, 15) as bigint)"
 
-    def read(
-        self, source: Source, columns: Sequence[Column], profile: bool = False
-    ) -> DuckDBPyRelation:
-        return reader.read(self.session, source, columns, profile=profile)
+    def read(self, source: Source, columns: Sequence[Column]) -> DuckDBPyRelation:
+        return reader.read(self.session, source, columns)
 
     def read_table(self, source: Source, columns: Sequence[Column]) -> DuckDBPyRelation:
         return reader.read_table(self.session, source, columns)
-
-    def read_orders(
-        self, source: Source, mapping: Mapping[str, str], attributes: Sequence[str]
-    ) -> DuckDBPyRelation:
-        return reader.read_orders(self.session, source, mapping, attributes)
 
     def memory_limit(self) -> float:
         ((setting,),) = self.session.sql("select current_setting('memory_limit')").fetchall()

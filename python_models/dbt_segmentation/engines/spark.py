@@ -1,6 +1,6 @@
 """Tables on Spark. Only `collect` brings rows to the driver."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
@@ -11,9 +11,8 @@ from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from dbt_segmentation.reader import Column, Source, spark
-from dbt_segmentation.reader.names import distinct
-from dbt_segmentation.reader.spark.sources import _open_files
+from dbt_segmentation.engines import spark_sources
+from dbt_segmentation.reader import Column, Source
 
 
 @dataclass(frozen=True)
@@ -22,22 +21,11 @@ class Spark:
 
     customer_key_sql = "cast(conv(substr(md5(customer_id), 1, 15), 16, 10) as bigint)"
 
-    def read(self, source: Source, columns: Sequence[Column], profile: bool = False) -> DataFrame:
-        return spark.read(self.session, source, columns, profile)
+    def read(self, source: Source, columns: Sequence[Column]) -> DataFrame:
+        return spark_sources.read(self.session, source, columns)
 
     def read_table(self, source: Source, columns: Sequence[Column]) -> DataFrame:
-        frame, has_parts = _open_files(self.session, source)
-        added = {
-            "seg_file": "input_file_name()" if has_parts else "cast(null as string)",
-            "seg_skipped_rows": "0",
-        }
-        names = distinct([*added, *(name.strip() for name in frame.columns)])[len(added) :]
-        return frame.toDF(*names).selectExpr("*", *(f"{sql} as {to}" for to, sql in added.items()))
-
-    def read_orders(
-        self, source: Source, mapping: Mapping[str, str], attributes: Sequence[str]
-    ) -> DataFrame:
-        return spark.read_orders(self.session, source, mapping, attributes)
+        return spark_sources.read_table(self.session, source)
 
     def memory_limit(self) -> float:
         # A query is spread over executors, whose number is the cluster's affair.

@@ -19,18 +19,9 @@ _UNTYPED = (Kind.AS_IS, Kind.TEXT)
 
 
 def read(
-    session: "DuckDBPyConnection",
-    source: Source,
-    columns: Sequence[Column],
-    *,
-    profile: bool = False,
+    session: "DuckDBPyConnection", source: Source, columns: Sequence[Column]
 ) -> "DuckDBPyRelation":
-    """Exactly these columns, in order.
-
-    With `profile`, three more describe all of the source's columns: `row_hash`, and the names of
-    the row's `empty_columns` and of all `source_columns`, each joined by chr(31).
-    """
-
+    """Exactly these columns, in order, under our names."""
     if source.table is not None:
         refuse_numbering(columns)
     named = [column for column in columns if column.source is not None]
@@ -38,8 +29,7 @@ def read(
     def plan(table: Table) -> dict[str, str]:
         values = parse(table, [(table.field(column), PARSERS[column.kind]) for column in named])
         outputs = {column.name: "cast(row_number() over () as varchar)" for column in columns}
-        outputs |= {column.name: value for column, value in zip(named, values, strict=True)}
-        return outputs | table.profile_sql() if profile else outputs
+        return outputs | {column.name: value for column, value in zip(named, values, strict=True)}
 
     return select(session, source, columns, plan)
 

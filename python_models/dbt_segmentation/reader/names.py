@@ -28,11 +28,6 @@ def listed(values: Sequence[object], most: int = _MOST_NAMES_SHOWN) -> str:
     return ", ".join(f'"{text}"' for text in shown) + rest
 
 
-def has_column(names: Sequence[str], wanted: str) -> bool:
-    """Whether any of the names matches."""
-    return name_key(wanted) in map(name_key, names)
-
-
 def applicable(columns: Sequence[Column], names: Sequence[str]) -> list[Column]:
     """The columns to look for among these names, with `aliases` and `unless` settled."""
     keys = set(map(name_key, names))

@@ -35,7 +35,7 @@ class Trait(IntFlag):
     CURRENCY = auto()  # may hold a currency's sign or code
     PERCENT = auto()
     BOOLEAN = auto()
-    LARGE = auto()  # may overflow, alone or in a product
+    LARGE = auto()  # may overflow
     CODE = auto()  # more likely a code than a quantity: 007, +4420, 12e45, sixteen digits
     DATE = auto()
     UNREADABLE = auto()

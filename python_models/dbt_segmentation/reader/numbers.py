@@ -15,10 +15,8 @@ from dbt_segmentation.reader.request import DATE_AS_FEATURE
 from dbt_segmentation.reader.sql import FLOAT_TYPES, is_numeric, is_temporal, literal
 from dbt_segmentation.reader.table import Field, Parser
 
-MONEY_TYPE = "decimal(18, 4)"
+_MONEY_TYPE = "decimal(18, 4)"
 _FACTOR_TYPE = "decimal(26, 12)"
-# Just under what that type holds, since the test is made in floating point.
-_LARGEST_PRODUCT = 0.999999e14
 
 _READABLE = Trait.NUMBER | Trait.POINT | Trait.COMMA | Trait.EITHER | Trait.BOOLEAN
 _NOT_NUMBERS = Trait.UNREADABLE | Trait.DATE
@@ -34,7 +32,7 @@ def classify(field: Field) -> str:
     return f"if({size} >= 1e7, {Trait.LARGE:d}, 0) | if({is_code}, {Trait.CODE:d}, 0)"
 
 
-def exact_sql(field: Field, traits: int, *, is_money: bool) -> str:
+def _exact_sql(field: Field, traits: int, *, is_money: bool) -> str:
     """The column as something that casts to a decimal without passing through a float."""
     not_money = Trait.BOOLEAN | Trait.PERCENT if is_money else 0
     if traits & (_NOT_NUMBERS | not_money):
@@ -56,39 +54,17 @@ def exact_sql(field: Field, traits: int, *, is_money: bool) -> str:
 
 
 def _number(field: Field, traits: int) -> str:
-    exact = field.value if field.type == "DOUBLE" else exact_sql(field, traits, is_money=False)
+    exact = field.value if field.type == "DOUBLE" else _exact_sql(field, traits, is_money=False)
     if traits & Trait.LARGE:
         _refuse_too_large(field, f"isfinite(try_cast({exact} as double))", exact)
     return f"cast({exact} as double)"
 
 
 def _decimal(field: Field, traits: int, *, sql_type: str, is_money: bool) -> str:
-    exact = exact_sql(field, traits, is_money=is_money)
+    exact = _exact_sql(field, traits, is_money=is_money)
     if traits & Trait.LARGE:
         _refuse_too_large(field, f"try_cast({exact} as {sql_type}) is not null", exact)
     return f"cast({exact} as {sql_type})"
-
-
-def product_sql(quantity: Field, quantity_traits: int, price: Field, price_traits: int) -> str:
-    """Quantity times unit price as money, each taken to twelve decimals before the one rounding."""
-    count = exact_sql(quantity, quantity_traits, is_money=False)
-    each = exact_sql(price, price_traits, is_money=True)
-    if (quantity_traits | price_traits) & Trait.LARGE:
-        for field, factor in ((quantity, count), (price, each)):
-            _refuse_too_large(field, f"try_cast({factor} as {MONEY_TYPE}) is not null", factor)
-        price.refuse_any(
-            f"abs(cast({count} as double) * cast({each} as double)) >= {_LARGEST_PRODUCT}",
-            f'too large once multiplied by "{quantity.name}"',
-            "Correct or empty such cells.",
-        )
-    # Wide decimals are ten times slower, and a whole count of a four-decimal price needs none.
-    return (
-        f"case when cast({count} as double) % 1 = 0 and abs(cast({count} as double)) < 1e9 "
-        f"and cast({each} as double) = round(cast({each} as double), 4) "
-        f"then cast({each} as {MONEY_TYPE}) * cast({count} as decimal(10, 0)) "
-        f"else cast(cast({each} as decimal(38, 12)) * cast({count} as decimal(38, 12)) "
-        f"as {MONEY_TYPE}) end"
-    )
 
 
 def _holds_dates(field: Field, traits: int) -> bool:
@@ -98,10 +74,10 @@ def _holds_dates(field: Field, traits: int) -> bool:
 def _feature(field: Field, traits: int) -> str:
     if _holds_dates(field, traits):
         raise field.error(*DATE_AS_FEATURE)
-    return _quantity_or_text(field, traits)
+    return _number_or_text(field, traits)
 
 
-def _quantity_or_text(field: Field, traits: int) -> str:
+def _number_or_text(field: Field, traits: int) -> str:
     # A warehouse column's type is its owner's word. A file shows a code by its leading zeros.
     is_code = field.type == "VARCHAR" and (field.table.source.table or traits & Trait.CODE)
     if is_code or _holds_dates(field, traits):
@@ -175,8 +151,8 @@ def _refuse_too_large(field: Field, fits: str, exact: str) -> None:
 
 
 NUMBER = Parser(classify, _number, "double")
-MONEY = Parser(classify, partial(_decimal, sql_type=MONEY_TYPE, is_money=True), MONEY_TYPE)
+MONEY = Parser(classify, partial(_decimal, sql_type=_MONEY_TYPE, is_money=True), _MONEY_TYPE)
 FACTOR = Parser(classify, partial(_decimal, sql_type=_FACTOR_TYPE, is_money=True), _FACTOR_TYPE)
 FEATURE = Parser(classify, _feature, "double")
-QUANTITY_OR_TEXT = Parser(classify, _quantity_or_text, "double")
+NUMBER_OR_TEXT = Parser(classify, _number_or_text, "double")
 NUMBER_IF_PLAIN = Parser(classify, _number_if_plain, "double")

@@ -36,7 +36,7 @@ PARSERS = {
     Kind.FACTOR: numbers.FACTOR,
     Kind.TIMESTAMP: timestamps.TIMESTAMP,
     Kind.FEATURE: numbers.FEATURE,
-    Kind.NUMBER_OR_TEXT: numbers.QUANTITY_OR_TEXT,
+    Kind.NUMBER_OR_TEXT: numbers.NUMBER_OR_TEXT,
 }
 
 

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-# Joins the names in the profile's `empty_columns` and `source_columns`.
-NAME_SEPARATOR = chr(31)
 # The problem and the remedy.
 DATE_AS_FEATURE = ("holds dates", "Move it to describe, or turn it into days in a model.")
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from dbt_segmentation.errors import InputError
-from dbt_segmentation.reader.named_column import NamedColumn
 from dbt_segmentation.reader.names import find_column, listed, name_key
-from dbt_segmentation.reader.request import NAME_SEPARATOR, Column, Source
-from dbt_segmentation.reader.sql import FLOAT_TYPES, as_text, is_numeric, literal, trimmed
+from dbt_segmentation.reader.request import Column, Source
+from dbt_segmentation.reader.sql import FLOAT_TYPES, as_text, is_numeric, trimmed
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -71,25 +70,32 @@ class Table:
     def fetch(self, select: str, rest: str = "") -> list[Any]:
         return self.connection.execute(f"select {select} from ({self.sql}) {rest}").fetchall()
 
-    def profile_sql(self) -> dict[str, str]:
-        """The three columns that describe a row's every cell, mapped or not."""
-        fields = self.fields()
-        empties = ", ".join(
-            f"case when {field.value} is null then {literal(field.name)} end" for field in fields
-        )
-        has_empty = " or ".join(f"{field.value} is null" for field in fields)
-        return {
-            "row_hash": f"cast(hash({', '.join(field.value for field in fields)}) >> 1 as bigint)",
-            "empty_columns": f"case when {has_empty} "
-            f"then concat_ws({literal(NAME_SEPARATOR)}, {empties}) else '' end",
-            "source_columns": literal(NAME_SEPARATOR.join(self.names)),
-        }
 
+@dataclass(frozen=True)
+class Field:
+    """One column of a table."""
 
-class Field(NamedColumn[Table]):
+    table: Table
+    position: int
+
+    @property
+    def name(self) -> str:
+        return self.table.names[self.position]
+
+    @property
+    def type(self) -> str:
+        return self.table.types[self.position]
+
+    @property
+    def value(self) -> str:
+        return f"value_{self.position}"
+
     @property
     def text(self) -> str:
         return as_text(self.value, self.type)
+
+    def error(self, problem: str, remedy: str) -> InputError:
+        return InputError(f'{self.table.label}: column "{self.name}" {problem}. {remedy}')
 
     def count(self, condition: str) -> int:
         return int(self.table.fetch("count(*)", f"where {condition}")[0][0])

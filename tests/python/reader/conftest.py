@@ -3,7 +3,7 @@ import csv
 import duckdb
 import pytest
 
-from dbt_segmentation.reader import Column, Source, read, read_orders
+from dbt_segmentation.reader import Column, Kind, Source, read
 
 
 @pytest.fixture
@@ -59,9 +59,13 @@ def typed(session):
 def orders(session):
     """Reads an order file as (customer, day, amount) rows."""
 
-    def orders(path, mapping=None, **options):
-        source = Source(path=str(path), setting="seg_orders", **options)
-        rows = read_orders(session, source, mapping or {}, [])
-        return rows.select("customer_id, ordered_at::date::text, amount::double").fetchall()
+    def orders(path, **options):
+        kinds = {"customer_id": Kind.ID, "order_date": Kind.TIMESTAMP, "amount": Kind.MONEY}
+        columns = [
+            Column(name, name, kind, setting=f"seg_orders.columns.{name}")
+            for name, kind in kinds.items()
+        ]
+        rows = read(session, Source(path=str(path), setting="seg_orders", **options), columns)
+        return rows.select("customer_id, order_date::date::text, amount::double").fetchall()
 
     return orders

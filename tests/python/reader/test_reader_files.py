@@ -4,7 +4,6 @@ import csv
 import gzip
 import io
 from datetime import date, datetime
-from decimal import Decimal
 
 import openpyxl
 import pyarrow as pa
@@ -14,7 +13,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from dbt_segmentation.errors import InputError
-from dbt_segmentation.reader import Column, Kind, Source, read, read_file, read_orders, table_exists
+from dbt_segmentation.reader import Column, Kind, Source, read, read_file, read_table, table_exists
 
 HEADER = "customer_id,order_date,amount,note\n"
 FIRST, SECOND = "007,2024-03-01,10.5,x\n", "7,2024-03-02,20,\n"
@@ -102,7 +101,7 @@ def test_missing_sources(session, orders, write, tmp_path):
     assert not table_exists(session, "raw.orders")
     assert table_exists(session, '"memory"."main"."a b"')
     with pytest.raises(InputError, match=r"raw\.orders does not exist"):
-        read_orders(session, Source(table="raw.orders"), {}, [])
+        read_table(session, Source(table="raw.orders"), [])
     with pytest.raises(InputError, match=r"No file matches.*seg_orders\.path"):
         orders(tmp_path / "absent.csv")
     for name in ("bad.parquet", "bad.xlsx", "bad.csv.gz"):
@@ -114,39 +113,9 @@ def test_names_and_paths_stay_text(session, write):
     name = "a\"b' {{ c }} [d]; -- 고객"
     write("other\n1\n", "it's 1 {x}.csv")
     path = write('"' + name.replace('"', '""') + "\",value_0\n'); --,\n", "it's [1] {x}.csv")
-    rows = read(session, Source(path=path), [Column(name, name, Kind.TEXT)], profile=True)
-    assert rows.columns == [name, "row_hash", "empty_columns", "source_columns"]
-    ((value, _, empty, every),) = rows.fetchall()
-    assert (value, empty, every) == ("'); --", "value_0", f"{name}\x1fvalue_0")
-
-
-def test_order_shape(session, write):
-    path = write("Customer ID,Day,Qty,Price,Amount,Zip\n1,2024-03-01,3000,0.33333,9, 01\n")
-    mapping = {"order_date": "day", "quantity": "qty", "unit_price": "price"}
-    rows = read_orders(session, Source(path=path), mapping, ["zip"])
-    assert dict(zip(rows.columns[:7], rows.fetchall()[0], strict=False)) == {
-        "customer_id": "1",
-        "order_id": None,
-        "ordered_at": datetime(2024, 3, 1),
-        "amount": Decimal("999.99"),
-        "status": None,
-        "currency": None,
-        "attribute_1": "01",
-    }
-    assert str(rows.types[3]) == "DECIMAL(18,4)"
-    with pytest.raises(InputError, match=r'no column "State".*columns\.status'):
-        read_orders(session, Source(path=path), mapping | {"status": "State"}, [])
-
-
-def test_amount_or_product(orders, write):
-    header = "customer_id,order_date,quantity,unit_price"
-    assert orders(write(f"{header},amount\n1,2024-03-01,2,3,5\n"))[0][2] == 5
-    lines = (
-        "1,2024-03-01,2,3\n1,2024-03-01,0.5,-3\n1,2024-03-01,2,NA\n1,2024-03-01,9999999,9999999\n"
-    )
-    assert [row[2] for row in orders(write(f"{header}\n{lines}"))] == [6, -1.5, None, 9999999**2]
-    with pytest.raises(InputError, match="too large once multiplied"):
-        orders(write(f"{header}\n1,2024-03-01,20000000,20000000\n"))
+    rows = read_table(session, Source(path=path), [Column(name, name, Kind.TEXT)])
+    assert rows.columns[:2] == [name, "value_0"]
+    assert rows.fetchall() == [("'); --", None, None, 0)]
 
 
 def test_a_glob_lines_up_columns_by_name(session, orders, write, tmp_path):
@@ -160,31 +129,6 @@ def test_a_glob_lines_up_columns_by_name(session, orders, write, tmp_path):
     write("customer_id,order_date,sum\n", "d.csv")
     with pytest.raises(InputError, match=r'd\.csv has no column "amount"'):
         orders(tmp_path / "*")
-
-
-@pytest.mark.parametrize(
-    ("mapping", "order"), [({}, "007 on 2024-03-01"), ({"order_id": "note"}, "x")]
-)
-def test_overlapping_exports_are_refused(orders, write, tmp_path, mapping, order):
-    write(PLAIN, "a.csv")
-    write(HEADER + FIRST.replace("10.5", "4"), "b.csv")
-    assert len(orders(tmp_path / "*.csv", mapping)) == 3
-    write(HEADER + FIRST, "c.csv")
-    with pytest.raises(InputError, match=f'a.csv and .*c.csv overlap.*"{order}"'):
-        orders(tmp_path / "*.csv", mapping)
-
-
-def test_overlap_is_told_from_a_split_order(orders, write, tmp_path):
-    def export(name, count, status, other):
-        lines = [f"{number},c,2024-03-01,5,{status},{other}\n" for number in range(count)]
-        write("order_id,customer_id,order_date,amount,status,other\n" + "".join(lines), name)
-        return tmp_path / "*.csv"
-
-    export("a.csv", 6, "paid", "socks")
-    assert len(orders(export("b.csv", 1, "paid", "hat"))) == 7
-    for later_export in ((1, "shipped", "socks"), (6, "paid", "exported again")):
-        with pytest.raises(InputError, match="overlap"):
-            orders(export("b.csv", *later_export))
 
 
 def test_nan_in_parquet_is_empty(session, tmp_path):

@@ -9,8 +9,6 @@ from dbt_common.exceptions import DbtRuntimeError
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
-from dbt_segmentation.reader.spark.sql import literal
-
 
 class _Cursor(session.Cursor):
     def __init__(self, spark: SparkSession) -> None:
@@ -36,7 +34,8 @@ class _Handle(session.SessionConnectionWrapper):
     @classmethod
     def _fix_binding(cls, value: Any) -> str:
         """A seed's cell. dbt-spark's own breaks on an apostrophe, and writes null as 'None'."""
-        return "null" if value is None else literal(str(value))
+        text = str(value).replace("\\", "\\\\").replace("'", "\\'")
+        return "null" if value is None else f"'{text}'"
 
 
 class Connections(SparkConnectionManager):
