@@ -8,11 +8,14 @@
 {% endmacro %}
 
 {# A value with its defaults filled in, or an error. A rule allows its `words`, and whatever its
-`kind` allows. `keys` is a dict with fixed keys; `entries` keeps only the keys that are given.
+`kind` allows; `any` leaves the check to Python.
+ `keys` is a dict with fixed keys; `entries` keeps only the keys that are given.
 `also` names a macro for the rules that span several keys. #}
 {% macro seg_checked(name, value, rule) %}
     {% set value = rule.get("default") if value is none else value %}
-    {% if value is none or value in rule.get("words", []) %} {{ return(value) }} {% endif %}
+    {% if value is none or rule.kind == "any" or value in rule.get("words", []) %}
+        {{ return(value) }}
+    {% endif %}
 
     {% if value is string and modules.re.search(
         "[{][{]\\s*(ref|source|env_var|var|target)\\b", value

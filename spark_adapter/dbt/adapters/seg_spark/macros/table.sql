@@ -45,7 +45,8 @@ last table first, so a failure would lose it, and the store of fits could not re
     {{ return({"relations": [table]}) }}
 {% endmaterialization %}
 
-{# A table for the query's rows. Descriptions go in now: adding them later takes a statement each. #}
+{# A table for the query's rows. Descriptions go in now: adding them later takes a statement each.
+Spark calls a timestamp with a zone by the plain name, which in this session would make one without. #}
 {% macro seg_create_empty_table(relation, query) %}
     {% set columns = [] %}
     {% for column in get_column_schema_from_query(query) %}
@@ -53,7 +54,7 @@ last table first, so a failure would lose it, and the store of fits could not re
         {% do columns.append(
             segmentation.seg_identifier(column.name)
             ~ " "
-            ~ column.dtype
+            ~ {"timestamp": "timestamp_ltz"}.get(column.dtype, column.dtype)
             ~ (" comment " ~ segmentation.seg_text(description) if description else "")
         ) %}
     {% endfor %}
