@@ -1,10 +1,10 @@
 """What a fit shows about the features, as plain data for the public tables."""
 
-import math
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from scipy import stats
 
 from dbt_segmentation.arrays import NOISE, Floats, Integers, Mask, Points
 from dbt_segmentation.clustering.customers import Customers, is_text
@@ -13,8 +13,9 @@ from dbt_segmentation.clustering.preparation import (
     Preparation,
     Prepared,
     signed_log,
-    skewness,
+    to_unit_range,
 )
+from dbt_segmentation.methods.sweep import Choice, Sweep
 
 # A feature splits the clusters by itself if knowing it removes this share of wrong guesses.
 _SPLIT_STRENGTH = 2 / 3
@@ -53,6 +54,24 @@ def describe_centroids(
         {"cluster_id": int(cluster_id), "coordinates": centroid.tolist()}
         | dict(zip("xyz", position, strict=False))
         for cluster_id, centroid, position in zip(cluster_ids, centroids, positions, strict=True)
+    ]
+
+
+def describe_sweep(sweep: Sweep) -> list[dict[str, Any]]:
+    choice = sweep.choice
+    if fixed := sweep.search.fixed:
+        choice = Choice(sweep.candidate(fixed).k, f"The settings ask for {fixed}.")
+    elif choice is sweep.kept:
+        choice = Choice(choice.k, f"Kept from an earlier build. {choice.reason}")
+    return [
+        {
+            "k": candidate.k,
+            "inertia": candidate.inertia,
+            "silhouette": candidate.silhouette,
+            "is_estimated": bool(candidate.is_estimated),
+            "reason": choice.reason if candidate.k == choice.k else None,
+        }
+        for candidate in sweep.candidates
     ]
 
 
@@ -102,25 +121,13 @@ def _describe(
     }
 
 
-def _skew_columns(numbers: Floats, suffix: str) -> dict[str, float | None]:
-    skew = skewness(numbers)
-    statistic = None if skew is None else skew_statistic(skew, len(numbers))
-    p_value = None if statistic is None else math.erfc(abs(statistic) / math.sqrt(2))
-    return {
-        f"skewness{suffix}": skew,
-        f"skew_statistic{suffix}": statistic,
-        f"skew_p_value{suffix}": p_value,
-    }
-
-
-def skew_statistic(skew: float, n: int) -> float | None:
-    """D'Agostino's z-score for a skewness, which needs eight rows.
-
-    SciPy has this test, but importing scipy.stats would add half a second to every build.
-    """
-    if n < 8:
-        return None
-    scaled = skew * math.sqrt((n + 1) * (n + 3) / (6 * (n - 2)))
-    kurtosis = 3 * (n**2 + 27 * n - 70) * (n + 1) * (n + 3) / (n - 2) / (n + 5) / (n + 7) / (n + 9)
-    w_squared = math.sqrt(2 * (kurtosis - 1)) - 1
-    return math.asinh(scaled * math.sqrt((w_squared - 1) / 2)) / math.sqrt(math.log(w_squared) / 2)
+def _skew_columns(numbers: Floats, suffix: str) -> dict[str, float]:
+    if not np.ptp(numbers):
+        return {}
+    numbers = to_unit_range(numbers)
+    found = {"skewness": stats.skew(numbers)}
+    if len(numbers) >= 8:
+        # SciPy's test takes a skewness of exactly 0 for a larger one.
+        test = stats.skewtest(numbers) if found["skewness"] else (0, 1)
+        found["skew_statistic"], found["skew_p_value"] = test
+    return {name + suffix: float(value) for name, value in found.items()}

@@ -1,6 +1,6 @@
 """Apply stored fits to any batch of customers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,29 +8,25 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dbt_segmentation.algorithms.partition import Labeller
-from dbt_segmentation.algorithms.silhouette import silhouettes
 from dbt_segmentation.arrays import Floats, Integers, Points
 from dbt_segmentation.clustering.customers import Customers
 from dbt_segmentation.clustering.store import Fit
+from dbt_segmentation.kernels.rows import squared_lengths
+from dbt_segmentation.kernels.silhouette import silhouettes
+from dbt_segmentation.methods.base import Predictor
 
-_LABEL_TYPES = {
-    "cluster_id": pa.int32(),
-    "is_fitted": pa.bool_(),
-    "distance": pa.float64(),
-    "silhouette": pa.float64(),
-}
 SCHEMA = pa.schema(
     {
         "clustering": pa.string(),
+        "algorithm": pa.string(),
         "customer_id": pa.string(),
+        "cluster_id": pa.int32(),
+        "is_fitted": pa.bool_(),
+        "distance": pa.float64(),
+        "silhouette": pa.float64(),
+        # A customer's position is the same under every method, so only the first one's row has it.
         "coordinates": pa.list_(pa.float64()),
         **dict.fromkeys("xyz", pa.float64()),
-        **{
-            f"{algorithm}_{name}": label_type
-            for algorithm in ("kmeans", "agglomerative", "dbscan")
-            for name, label_type in _LABEL_TYPES.items()
-        },
     }
 )
 
@@ -43,17 +39,18 @@ class Model:
     is_fresh: bool
 
     @cached_property
-    def _labeller(self) -> Labeller:
-        return Labeller(self.fit.anchors, self.fit.anchor_cluster_ids, self.fit.reach)
+    def _predict(self) -> Predictor:
+        return self.fit.method.predictor(self.fit.form)
 
     def label(self, keys: Integers, points: Points) -> dict[str, pa.Array]:
         is_seen, cluster_ids, is_fitted = self.fit.members.find(keys)
         # Under a frozen fit, any customer's features may have changed.
         is_open = ~(is_seen & self.is_fresh)
         if is_open.any():
-            cluster_ids[is_open] = self._labeller.label(points[is_open])
+            cluster_ids[is_open] = self._predict(points[is_open])
         scores = silhouettes(points, cluster_ids, self.fit.groups, is_fitted & self.is_fresh)
         return {
+            "algorithm": pa.repeat(self.fit.algorithm, len(keys)),
             "cluster_id": pa.array(cluster_ids, pa.int32()),
             "is_fitted": pa.array(is_fitted),
             "distance": pa.array(self._distances(points, cluster_ids), from_pandas=True),
@@ -65,30 +62,31 @@ class Model:
         centroids = np.full((self.fit.next_cluster_id + 1, points.shape[1]), np.nan)
         for cluster_id, centroid in self.fit.centroids.items():
             centroids[cluster_id] = centroid
-        return np.asarray(np.linalg.norm(points - centroids[cluster_ids], axis=1))
+        return np.sqrt(squared_lengths(points - centroids.take(cluster_ids, axis=0)))
 
 
-def label_batch(models: Mapping[str, Mapping[str, Model]], batch: pa.Table) -> pa.Table:
-    """Coordinates and labels for the rows whose clustering has models, which go by algorithm."""
+def label_batch(models: Mapping[str, Sequence[Model]], batch: pa.Table) -> pa.Table:
+    """A row for each of the batch's customers and each model of their clustering."""
     results = [SCHEMA.empty_table()]
-    for name, by_algorithm in models.items():
+    for name, own_models in models.items():
         if len(rows := batch.filter(pc.equal(batch["clustering"], name))):
-            results.append(_label_clustering(by_algorithm, rows))
+            # Rising keys are found among a fit's members several times faster.
+            results += _label_clustering(own_models, rows.sort_by("customer_key"))
     return pa.concat_tables(results)
 
 
-def _label_clustering(models: Mapping[str, Model], rows: pa.Table) -> pa.Table:
-    # A clustering's algorithms are fitted together, so they share their preparation.
-    shared = next(iter(models.values())).fit
-    customers = Customers.from_slots(rows, shared.settings["features"])
-    points = shared.preparation.coordinates(customers)
+def _label_clustering(models: Sequence[Model], rows: pa.Table) -> Iterator[pa.Table]:
+    # A clustering's methods are fitted together, so they share their preparation.
+    preparation = models[0].fit.preparation
+    customers = Customers.from_slots(rows, models[0].fit.recipe.features)
+    points = preparation.coordinates(customers)
     offsets = np.arange(len(points) + 1) * points.shape[1]
 
-    columns = {field.name: pa.nulls(len(rows), field.type) for field in SCHEMA}
-    columns |= {name: rows[name] for name in ("clustering", "customer_id")}
-    columns["coordinates"] = pa.ListArray.from_arrays(offsets, points.ravel())
-    columns |= dict(zip("xyz", shared.preparation.plot_positions(points).T, strict=False))
-    for algorithm, model in models.items():
-        labels = model.label(customers.keys, points)
-        columns |= {f"{algorithm}_{name}": values for name, values in labels.items()}
-    return pa.table(columns, SCHEMA)
+    shared = dict.fromkeys("xyz", pa.nulls(len(rows), pa.float64()))
+    shared["coordinates"] = pa.nulls(len(rows), SCHEMA.field("coordinates").type)
+    shared |= {name: rows[name] for name in ("clustering", "customer_id")}
+    position = dict(zip("xyz", preparation.plot_positions(points).T, strict=False))
+    position["coordinates"] = pa.ListArray.from_arrays(offsets, points.ravel())
+    for model in models:
+        yield pa.table(shared | position | model.label(customers.keys, points), SCHEMA)
+        position = {}

@@ -7,14 +7,19 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import stats
+from sklearn.decomposition import PCA
 
 from dbt_segmentation.arrays import Floats, Mask, Points
 from dbt_segmentation.clustering.customers import Customers, is_text
+from dbt_segmentation.clustering.recipe import Recipe
 from dbt_segmentation.errors import InputError
 
 MOST_CATEGORIES = 50
 MOST_COLUMNS = 500
 _PLOT_AXES = 3
+# Rows that differ by less have squared distances that round to nothing.
+_LEAST_SPREAD = 1e-70
 
 
 class TooFewRowsError(Exception):
@@ -108,8 +113,7 @@ class Prepared:
     is_fitted: Mask
 
 
-def prepare(customers: Customers, settings: Mapping[str, Any], setting_name: str) -> Prepared:
-    """Learn a preparation. `settings` has log, exclude_outliers, scale and pca."""
+def prepare(customers: Customers, recipe: Recipe, setting_name: str) -> Prepared:
     usable = {name: values for name, values in customers.features.items() if varies(values)}
     if not usable:
         count = len(customers)
@@ -120,7 +124,7 @@ def prepare(customers: Customers, settings: Mapping[str, Any], setting_name: str
         raise TooFewRowsError("fewer than two rows have a value for every feature")
 
     features = [
-        _learn_feature(name, values.filter(is_complete), settings, setting_name)
+        _learn_feature(name, values.filter(is_complete), recipe, setting_name)
         for name, values in usable.items()
     ]
     if (width := sum(len(feature.column_names) for feature in features)) > MOST_COLUMNS:
@@ -133,16 +137,16 @@ def prepare(customers: Customers, settings: Mapping[str, Any], setting_name: str
     is_fitted = is_complete & _is_inside_fences(features, columns)
     fitted = columns[is_fitted]
     del columns
-    if len(fitted) < 2 or not np.ptp(fitted, axis=0).any():
+    if len(fitted) < 2 or np.ptp(fitted, axis=0).max() < _LEAST_SPREAD:
         raise TooFewRowsError("the rows without gaps or outliers all have the same features")
 
     means, scales = np.zeros(width), np.ones(width)
-    if settings["scale"]:
+    if recipe.scale:
         means = fitted.mean(axis=0)
-        scales = np.where(np.ptp(fitted, axis=0) > 0, fitted.std(axis=0), 1.0)
+        scales = np.where(np.ptp(fitted, axis=0) >= _LEAST_SPREAD, fitted.std(axis=0), 1.0)
         fitted -= means
         fitted /= scales
-    pca = _principal_components(fitted, settings["pca"]) if settings["pca"] else None
+    pca = _principal_components(fitted, recipe.pca) if recipe.pca else None
     plot = _principal_components(fitted, _PLOT_AXES) if not pca and width > _PLOT_AXES else None
     preparation = Preparation(features, medians, means.tolist(), scales.tolist(), pca, plot)
     return Prepared(preparation, is_complete, is_fitted)
@@ -157,19 +161,15 @@ def signed_log(numbers: Floats) -> Floats:
     return np.asarray(np.copysign(np.log1p(np.abs(numbers)), numbers))
 
 
-def skewness(numbers: Floats) -> float | None:
-    """The population skewness, or None for equal numbers."""
-    if not np.ptp(numbers):
-        return None
-    deviations = (numbers - numbers.mean()) / np.ptp(numbers)
-    squares = deviations * deviations
-    return float((squares * deviations).mean() / squares.mean() ** 1.5)
+def to_unit_range(numbers: Floats) -> Floats:
+    """Numbers that differ, moved to where SciPy's moments lose no precision."""
+    return np.asarray((numbers - numbers.min()) / np.ptp(numbers))
 
 
 def _learn_feature(
-    name: str, values: pa.ChunkedArray, settings: Mapping[str, Any], setting_name: str
+    name: str, values: pa.ChunkedArray, recipe: Recipe, setting_name: str
 ) -> Feature:
-    is_listed = settings["log"] != "auto" and name in settings["log"]
+    is_listed = recipe.log != "auto" and name in recipe.log
     if is_text(values):
         categories = sorted(values.unique().to_pylist())
         if is_listed:
@@ -183,17 +183,17 @@ def _learn_feature(
         return Feature(name, categories)
 
     numbers = values.to_numpy()
-    is_logged = is_listed or (settings["log"] == "auto" and _needs_log(numbers))
+    is_logged = is_listed or (recipe.log == "auto" and _needs_log(numbers))
     feature = Feature(name, is_logged=is_logged)
     low, high = np.percentile(feature.encode(values), [5, 95]).tolist()
-    if settings["exclude_outliers"] and (span := high - low) > 0:
+    if recipe.exclude_outliers and (span := high - low) > 0:
         return replace(feature, low_fence=low - 1.5 * span, high_fence=high + 1.5 * span)
     return feature
 
 
 def _needs_log(numbers: Floats) -> bool:
     has_third_value = ((numbers > numbers.min()) & (numbers < numbers.max())).any()
-    return bool(has_third_value) and abs(skewness(numbers) or 0) > 1
+    return bool(has_third_value) and bool(abs(stats.skew(to_unit_range(numbers))) > 1)
 
 
 def _encode(features: Sequence[Feature], customers: Customers) -> Points:
@@ -212,9 +212,6 @@ def _is_inside_fences(features: Sequence[Feature], columns: Points) -> Mask:
 
 
 def _principal_components(points: Points, count: int) -> Projection:
-    # Importing scikit-learn takes a second, which a default build need not spend.
-    from sklearn.decomposition import PCA
-
     # The covariance solver loses precision on data that lies far from the origin.
     centre = points.mean(axis=0)
     pca = PCA(min(count, *points.shape), svd_solver="covariance_eigh").fit(points - centre)

@@ -1,23 +1,37 @@
-"""Fitted models as rows of plain data, one for each clustering and algorithm.
+"""Fitted models as rows of plain data, one for each owner, clustering and algorithm.
 
 Users keep these rows between releases. A change to their layout needs a new FORMAT_VERSION, and
-a migration in `from_row` for each earlier one.
+a migration in `read_rows` for each earlier one.
 """
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from dbt_segmentation.algorithms.silhouette import Groups
-from dbt_segmentation.arrays import NOISE, Integers, Mask, Points
+from dbt_segmentation.arrays import NOISE, Integers, Mask
 from dbt_segmentation.clustering.preparation import Preparation
+from dbt_segmentation.clustering.recipe import Recipe
 from dbt_segmentation.errors import InputError
+from dbt_segmentation.kernels.silhouette import Groups
+from dbt_segmentation.methods.base import Form, Method
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
+_LABELS = {
+    "clustering": pa.string(),
+    "algorithm": pa.string(),
+    "owner": pa.string(),
+    "is_demo": pa.bool_(),
+    "status": pa.string(),
+    "problem": pa.string(),
+    "is_frozen": pa.bool_(),
+    "source": pa.string(),
+    "row_count": pa.int64(),
+}
 _ARRAYS = {
     "anchors": pa.float64(),
     "anchor_cluster_ids": pa.int64(),
@@ -31,13 +45,8 @@ _ARRAYS = {
 }
 SCHEMA = pa.schema(
     {
-        "clustering": pa.string(),
-        "algorithm": pa.string(),
+        **_LABELS,
         "format_version": pa.int32(),
-        "is_demo": pa.bool_(),
-        # What the latest build did with the row: fitted, frozen, skipped (see `problem`) or unused.
-        "status": pa.string(),
-        "problem": pa.string(),
         "model": pa.string(),
         "findings": pa.string(),
         **{name: pa.list_(element) for name, element in _ARRAYS.items()},
@@ -51,8 +60,8 @@ class Choices:
 
     row_count: int
     log: list[str]
-    k: int | None
-    k_reason: str | None
+    k: int | None = None
+    k_reason: str | None = None
 
 
 @dataclass(frozen=True)
@@ -75,41 +84,87 @@ class Members:
 class Fit:
     """All that it takes to label a customer, and to number the next fit's clusters."""
 
-    settings: dict[str, Any]
+    algorithm: str
+    recipe: Recipe
     choices: Choices
     preparation: Preparation
     centroids: dict[int, list[float]]
     next_cluster_id: int
-    reach: float
-    anchors: Points
-    anchor_cluster_ids: Integers
+    form: Form
     members: Members
     groups: Groups
     # What the public tables show about the fit. Labelling does not use it.
     findings: dict[str, Any]
 
+    @property
+    def method(self) -> Method:
+        method: Method = self.recipe.algorithms[self.algorithm]
+        return method
 
-def to_row(fit: Fit | None, **fields: Any) -> pa.Table:
-    """A row of the store. `fields` gives the columns that say whose it is, and its status."""
-    columns = {name: pa.array([fields.get(name)], SCHEMA.field(name).type) for name in SCHEMA.names}
-    columns["format_version"] = pa.array([FORMAT_VERSION], pa.int32())
-    if fit is None:
-        return pa.table(columns, SCHEMA)
+
+@dataclass(frozen=True)
+class Row:
+    """A fit, or None if the clustering never had enough rows, and what the builds know of it.
+
+    `owner` is the schema whose public tables it serves. `status` says what its latest build did
+    with it: fitted, frozen, skipped (see `problem`) or unused. `row_count` is the size that
+    `source` had when it was last accepted.
+    """
+
+    clustering: str
+    algorithm: str
+    owner: str | None
+    is_demo: bool
+    status: str = "unused"
+    problem: str | None = None
+    is_frozen: bool = False
+    source: str | None = None
+    row_count: int | None = None
+    fit: Fit | None = None
+
+
+def to_table(rows: Iterable[Row]) -> pa.Table:
+    tables = [SCHEMA.empty_table()]
+    for row in rows:
+        plain = {name: getattr(row, name) for name in _LABELS} | {"format_version": FORMAT_VERSION}
+        columns = {field.name: pa.array([plain.get(field.name)], field.type) for field in SCHEMA}
+        tables.append(pa.table(columns | (_to_columns(row.fit) if row.fit else {}), SCHEMA))
+    return pa.concat_tables(tables)
+
+
+def read_rows(table: pa.Table) -> list[Row]:
+    if (newest := max(table["format_version"].to_pylist(), default=0)) > FORMAT_VERSION:
+        raise InputError(
+            f"The stored cluster models have format version {newest}, and this release reads up "
+            f"to {FORMAT_VERSION}. Upgrade the segmentation package and its library."
+        )
+    rows = []
+    for place in range(len(table)):
+        cells = {name: table[name][place] for name in table.column_names}
+        labels = {name: cells[name].as_py() for name in _LABELS if name in cells}
+        if cells["format_version"].as_py() == 1:
+            labels |= {"owner": None, "is_frozen": labels["status"] == "frozen"}
+        rows.append(Row(**labels, fit=_from_cells(cells) if cells["model"].is_valid else None))
+    return rows
+
+
+def _to_columns(fit: Fit) -> dict[str, pa.Array]:
     model = {
-        "settings": fit.settings,
+        "settings": fit.recipe.plain(),
         "choices": asdict(fit.choices),
         "preparation": asdict(fit.preparation),
-        "dimensions": fit.anchors.shape[1],
+        "dimensions": fit.form.anchors.shape[1],
         "centroids": [
             {"cluster_id": cluster_id, "coordinates": coordinates}
             for cluster_id, coordinates in fit.centroids.items()
         ],
         "next_cluster_id": fit.next_cluster_id,
-        "reach": fit.reach if np.isfinite(fit.reach) else None,
+        "reach": fit.form.reach if np.isfinite(fit.form.reach) else None,
+        "details": fit.form.details,
     }
     arrays = {
-        "anchors": fit.anchors,
-        "anchor_cluster_ids": fit.anchor_cluster_ids,
+        "anchors": fit.form.anchors,
+        "anchor_cluster_ids": fit.form.anchor_labels,
         "member_keys": fit.members.keys,
         "member_cluster_ids": fit.members.cluster_ids,
         "member_is_fitted": fit.members.is_fitted,
@@ -118,30 +173,33 @@ def to_row(fit: Fit | None, **fields: Any) -> pa.Table:
         "group_sizes": fit.groups.sizes,
         "group_cluster_ids": fit.groups.labels,
     }
-    for name, plain in (("model", model), ("findings", fit.findings)):
-        columns[name] = pa.array([json.dumps(plain, allow_nan=False)])
+    columns = {
+        name: pa.array([json.dumps(plain, allow_nan=False)])
+        for name, plain in (("model", model), ("findings", fit.findings))
+    }
     for name, array in arrays.items():
         values = pa.array(np.ravel(array), _ARRAYS[name])
         columns[name] = pa.ListArray.from_arrays([0, len(values)], values)
-    return pa.table(columns, SCHEMA)
+    return columns
 
 
-def from_row(row: pa.Table) -> Fit | None:
-    """The fit in a row, or None if the clustering has never had enough rows for one."""
-    if (text := row["model"][0].as_py()) is None:
-        return None
-    model = json.loads(text)
-    arrays = {name: row[name][0].values.to_numpy(zero_copy_only=False).copy() for name in _ARRAYS}
+def _from_cells(cells: dict[str, pa.Scalar]) -> Fit:
+    model = json.loads(cells["model"].as_py())
+    arrays = {name: cells[name].values.to_numpy(zero_copy_only=False).copy() for name in _ARRAYS}
     shape = (-1, model["dimensions"])
     return Fit(
-        settings=model["settings"],
+        algorithm=cells["algorithm"].as_py(),
+        recipe=Recipe.of(cells["clustering"].as_py(), model["settings"]),
         choices=Choices(**model["choices"]),
         preparation=Preparation.from_plain(model["preparation"]),
         centroids={each["cluster_id"]: each["coordinates"] for each in model["centroids"]},
         next_cluster_id=model["next_cluster_id"],
-        reach=np.inf if model["reach"] is None else model["reach"],
-        anchors=arrays["anchors"].reshape(shape),
-        anchor_cluster_ids=arrays["anchor_cluster_ids"],
+        form=Form(
+            anchors=arrays["anchors"].reshape(shape),
+            anchor_labels=arrays["anchor_cluster_ids"],
+            reach=np.inf if model["reach"] is None else model["reach"],
+            details=model.get("details", {}),
+        ),
         members=Members(
             arrays["member_keys"], arrays["member_cluster_ids"], arrays["member_is_fitted"]
         ),
@@ -151,23 +209,5 @@ def from_row(row: pa.Table) -> Fit | None:
             sizes=arrays["group_sizes"],
             labels=arrays["group_cluster_ids"],
         ),
-        findings=json.loads(row["findings"][0].as_py()),
+        findings=json.loads(cells["findings"].as_py()),
     )
-
-
-def split_rows(table: pa.Table) -> dict[tuple[str, str], pa.Table]:
-    """The store's rows by clustering and algorithm."""
-    if (newest := max(table["format_version"].to_pylist(), default=0)) > FORMAT_VERSION:
-        raise InputError(
-            f"The stored cluster models have format version {newest}, and this release reads up "
-            f"to {FORMAT_VERSION}. Upgrade the segmentation package and its library."
-        )
-    table = table.cast(SCHEMA)
-    keys = zip(table["clustering"].to_pylist(), table["algorithm"].to_pylist(), strict=True)
-    return {key: table.slice(place, 1) for place, key in enumerate(keys)}
-
-
-def with_status(row: pa.Table, status: str, problem: str | None = None) -> pa.Table:
-    for name, value in (("status", status), ("problem", problem)):
-        row = row.set_column(SCHEMA.get_field_index(name), name, pa.array([value], pa.string()))
-    return row

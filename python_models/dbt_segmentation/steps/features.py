@@ -16,9 +16,10 @@ def load_features(session: Any, settings_frame: Frame, inputs_frame: Frame) -> F
     engine = engine_for(session)
     settings = read_settings(engine, settings_frame)
     (inputs,) = engine.collect(inputs_frame).to_pylist()
+    clusterings = json.loads(inputs["clusterings"])
     slots = [
-        (f"{kind}_{position}", sql_type)
-        for position in range(1, inputs["slot_count"] + 1)
+        (f"{kind}_{place + 1}", sql_type)
+        for place in range(max(len(each["columns"]) for each in clusterings))
         for kind, sql_type in (("number", "double"), ("text", "string"))
     ]
 
@@ -29,7 +30,7 @@ def load_features(session: Any, settings_frame: Frame, inputs_frame: Frame) -> F
 
     nothing = pa.schema({"clustering": pa.string(), "customer_id": pa.string()}).empty_table()
     selects = [select(engine.name(engine.frame(nothing)), {})]
-    for clustering in [] if settings.is_empty_run else json.loads(inputs["clusterings"]):
+    for clustering in [] if settings.is_empty_run else clusterings:
         table, filled = _open(engine, settings, **clustering)
         selects.append(
             select(f"{table} cross join {name_table(engine, clustering['name'])}", filled)
@@ -48,7 +49,7 @@ def _open(
     """A name for the clustering's source, and the column there that fills each slot."""
     values = settings.values["seg_clusterings"][name]
     setting = f"seg_clusterings.{name}"
-    wanted = [Column("customer_id", values["id"], Kind.ID, setting=f"{setting}.id")]
+    wanted = [Column("customer_id", values["id"] or None, Kind.ID, setting=f"{setting}.id", can_number=True)]
     for position, column in enumerate(columns, start=1):
         is_feature = column in values["features"]
         key, kind = ("features", Kind.FEATURE) if is_feature else ("describe", Kind.NUMBER_OR_TEXT)

@@ -14,12 +14,11 @@ def label_customers(
     session: Any, fits_frame: Frame, features_frame: Frame, report: Callable[[str], None]
 ) -> Frame:
     engine = engine_for(session)
-    in_use = engine.collect(fits_frame.filter("status in ('fitted', 'frozen')"))
-    models: dict[str, dict[str, labelling.Model]] = {}
-    for (name, algorithm), row in store.split_rows(in_use).items():
-        if fit := store.from_row(row):
-            is_fresh = row["status"][0].as_py() == "fitted"
-            models.setdefault(name, {})[algorithm] = labelling.Model(fit, is_fresh)
+    models: dict[str, list[labelling.Model]] = {}
+    for row in store.read_rows(engine.collect(fits_frame.filter("status <> 'skipped'"))):
+        if row.fit:
+            model = labelling.Model(row.fit, is_fresh=row.status == "fitted")
+            models.setdefault(row.clustering, []).append(model)
     if models:
         report(f"{', '.join(models)}: labelling every customer and measuring silhouettes")
     with threadpool_limits(1, "blas"):

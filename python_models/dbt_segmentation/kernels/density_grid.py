@@ -12,8 +12,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import cKDTree
 
-from dbt_segmentation.algorithms.neighbours import SLACK, build_tree, count_within, query
-from dbt_segmentation.algorithms.rows import (
+from dbt_segmentation.kernels.neighbours import SLACK, build_tree, count_within, query
+from dbt_segmentation.kernels.rows import (
     blocks,
     distinct,
     sort_by_key,

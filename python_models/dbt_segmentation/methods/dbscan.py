@@ -1,18 +1,22 @@
 """DBSCAN: on a grid in few dimensions, by comparing all pairs in many."""
 
-import numpy as np
+from typing import Annotated, Any, Literal
 
-from dbt_segmentation.algorithms import density_grid
-from dbt_segmentation.algorithms.neighbours import SLACK, Index
-from dbt_segmentation.algorithms.partition import Labeller, Partition
-from dbt_segmentation.algorithms.rows import (
+import numpy as np
+from pydantic import Field
+
+from dbt_segmentation.kernels import density_grid
+from dbt_segmentation.kernels.neighbours import SLACK, Index
+from dbt_segmentation.methods.base import Form, Method, Partition, Task, nearest_anchor
+from dbt_segmentation.methods.options import Positive, Whole
+from dbt_segmentation.kernels.rows import (
     Distinct,
     blocks,
     distinct,
     has_heavy_ties,
     squared_distances,
 )
-from dbt_segmentation.algorithms.selection import depths_below_chord
+from dbt_segmentation.methods.sweep import depths_below_chord
 from dbt_segmentation.arrays import NOISE, Floats, Integers, Mask, Points
 
 _LEAST_MIN_SAMPLES = 5
@@ -26,6 +30,23 @@ _SCANNED_SAMPLE = 8_000
 # cluster broke into hundreds of specks. The curve of a fixed number of rows does not.
 _CURVE_ROWS = 5_000
 _CURVE_ROWS_PER_NEIGHBOUR = 100
+
+
+class Dbscan(Method):
+    """Stores the core points, and labels a new row as the nearest of them within eps."""
+
+    eps: Literal["auto"] | Positive = Field("auto", description='"auto" or a number above 0')
+    min_samples: Literal["auto"] | Annotated[Whole, Field(ge=1, le=10_000)] = Field(
+        "auto", description='"auto" or a whole number from 1 to 10000'
+    )
+
+    def fit(self, task: Task) -> Partition:
+        eps = None if self.eps == "auto" else self.eps
+        return fit(task.points, eps, None if self.min_samples == "auto" else self.min_samples)
+
+    def refit(self, task: Task, parameters: dict[str, Any], share: float) -> Partition:
+        min_samples, widening = thin(distinct(task.points).points, parameters["min_samples"], share)
+        return fit(task.points, parameters["eps"] * widening, min_samples)
 
 
 def fit(points: Points, eps: float | None, min_samples: int | None) -> Partition:
@@ -52,11 +73,11 @@ def fit(points: Points, eps: float | None, min_samples: int | None) -> Partition
 
     reach = eps * widening
     is_core, labels = _cluster(rows, reach, fitted_min_samples)
-    parameters: dict[str, int | float | str] = {"eps": eps, "min_samples": min_samples}
+    parameters: dict[str, Any] = {"eps": eps, "min_samples": min_samples}
     if is_sampled:
         parameters |= {"sample_eps": reach, "sample_min_samples": fitted_min_samples}
     cores = rows.points.compress(is_core, axis=0)
-    return Partition(labels.take(rows.inverse), cores, labels[is_core], reach, parameters)
+    return Partition(cores, labels[is_core], reach, labels=labels.take(rows.inverse), parameters=parameters)
 
 
 def thin(sample: Points, min_samples: int, share: float) -> tuple[int, float]:
@@ -90,7 +111,7 @@ def _cluster(rows: Distinct, eps: float, min_samples: int) -> tuple[Mask, Intege
             return is_core, labels
         cores, others = np.flatnonzero(is_core), np.flatnonzero(~is_core)
         labels[cores] = _connect(points[cores], eps)
-    labels[others] = Labeller(points[cores], labels[cores], eps).label(points[others])
+    labels[others] = nearest_anchor(Form(points[cores], labels[cores], eps))(points[others])
     return is_core, labels
 
 

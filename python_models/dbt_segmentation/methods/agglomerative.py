@@ -1,19 +1,21 @@
 """Agglomerative clustering: our own Ward in few dimensions, and fastcluster for the rest."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Annotated, Any, Literal, get_args
 
 import fastcluster
 import numpy as np
+from pydantic import Field
 
-from dbt_segmentation.algorithms import ward
-from dbt_segmentation.algorithms.dendrogram import TOP_MERGES, Dendrogram, Merge
-from dbt_segmentation.algorithms.neighbours import TREE_DIMENSIONS
-from dbt_segmentation.algorithms.partition import Partition
-from dbt_segmentation.algorithms.rows import Distinct, distinct
+from dbt_segmentation.kernels import ward
+from dbt_segmentation.kernels.dendrogram import TOP_MERGES, Dendrogram
+from dbt_segmentation.kernels.neighbours import TREE_DIMENSIONS
+from dbt_segmentation.methods.base import Method, Partition, Task
+from dbt_segmentation.methods.options import K, Positive, refuse
+from dbt_segmentation.kernels.rows import Distinct, distinct
 from dbt_segmentation.arrays import Integers, Points
 
-__all__ = ["Merge", "fit"]
+Linkage = Literal["ward", "centroid", "median", "single", "average", "complete"]
 
 # The most distinct rows that our Ward takes, by the number of dimensions.
 _OWN_WARD_ROWS = {
@@ -39,12 +41,37 @@ _UNWEIGHTED_LINKAGES = ("single", "complete", "median")
 _SCANNED_SAMPLE = 8_000
 
 
+class Agglomerative(Method):
+    """Stores the distinct fitted rows, and labels a new row as the nearest of them."""
+
+    resample_rows = 1_000
+
+    k: Annotated[
+        Literal["auto", "gap"] | K | None,
+        Field(description='"auto" or "gap" or a whole number from 2 to 200'),
+    ] = None
+    linkage: Linkage = Field("ward", description=f"one of {', '.join(get_args(Linkage))}")
+    distance_threshold: Positive | None = Field(None, description="a number above 0")
+
+    def settle(self, name: str) -> None:
+        if self.k and self.distance_threshold:
+            refuse(name, "have at most one of k, distance_threshold", ["k", "distance_threshold"])
+        self.k = self.k or (None if self.distance_threshold else "auto")
+
+    def fit(self, task: Task) -> Partition:
+        k = task.sweep.choice.k if self.k == "auto" else self.k
+        return fit(task.points, self.linkage, k, self.distance_threshold)
+
+    def refit(self, task: Task, parameters: dict[str, Any], share: float) -> Partition:
+        return fit(task.points, self.linkage, parameters["k"], None)
+
+
 def fit(
     points: Points,
     linkage: str,
     k: int | Literal["gap"] | None,
     distance_threshold: float | None,
-) -> tuple[Partition, list[Merge]]:
+) -> Partition:
     """Build the tree, on a prefix of the rows if need be, and cut it.
 
     A threshold, if given, keeps the merges below it. Otherwise the cut leaves k clusters, or as
@@ -73,14 +100,14 @@ def fit(
 
     # Midway between the last merge kept and the first undone.
     cut_height = float(levels[max(k - 2, 0) : k].mean())
-    parameters: dict[str, int | float | str] = {
+    parameters: dict[str, Any] = {
         "linkage": linkage,
         "k": k,
         "cut_height": cut_height if distance_threshold is None else distance_threshold,
     }
     labels = anchor_labels[rows.inverse]
-    partition = Partition(labels, rows.points, anchor_labels, np.inf, parameters)
-    return partition, tree.top(node_labels, min(TOP_MERGES, most - 1))
+    merges = tree.top(node_labels, min(TOP_MERGES, most - 1))
+    return Partition(rows.points, anchor_labels, labels=labels, parameters=parameters, merges=merges)
 
 
 def _build(points: Points, linkage: str) -> tuple[Dendrogram, Distinct, bool]:

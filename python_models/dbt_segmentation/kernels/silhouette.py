@@ -11,9 +11,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
-from dbt_segmentation.algorithms.cells import Cells, divide, exact_cells
-from dbt_segmentation.algorithms.neighbours import Index
-from dbt_segmentation.algorithms.rows import (
+from dbt_segmentation.kernels.cells import Cells, divide, exact_cells
+from dbt_segmentation.kernels.neighbours import Index
+from dbt_segmentation.kernels.rows import (
     SERIAL_PRODUCT_SIZE,
     blocks,
     group_sums,

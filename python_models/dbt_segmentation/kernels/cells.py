@@ -3,9 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
-from dbt_segmentation.algorithms.rows import blocks, distinct, group_sums
-from dbt_segmentation.arrays import Floats, Integers, Points
+from dbt_segmentation.kernels.rows import blocks, distinct, group_sums
+from dbt_segmentation.arrays import Floats, Integers, Mask, Points
+
+_CELL_DIMENSIONS = 4
+_COARSE_CELLS = 1_000
+_FINE_PER_COARSE = 8
+_COARSE_SAMPLE = 2_000
+_FINE_SAMPLE = 16_000
+_REMOTE_ROWS = 100
 
 
 @dataclass(frozen=True)
@@ -86,3 +94,27 @@ def _worth_halving(scatters: Floats, owners: Integers, quotas: Integers) -> Inte
     least = 0.5 * np.bincount(owners, scatters) / quotas
     chosen: Integers = order[(ranks < room[owners]) & (scatters[order] > least[owners])]
     return chosen
+
+
+def compress(points: Points, largest_k: int) -> tuple[Cells, Cells]:
+    """Coarse and fine stand-ins for the rows: cells in few dimensions, samples in many."""
+    has_varied_prefix = exact_cells(points[:_COARSE_SAMPLE], 4 * largest_k) is None
+    if points.shape[1] > _CELL_DIMENSIONS and has_varied_prefix:
+        middle = np.median(points[:_COARSE_SAMPLE], axis=0)
+        remoteness = cdist(middle[None], points, "sqeuclidean")[0]
+        is_remote = remoteness > np.partition(remoteness, -_REMOTE_ROWS)[-_REMOTE_ROWS]
+        return _sample(points, is_remote, _COARSE_SAMPLE), _sample(points, is_remote, _FINE_SAMPLE)
+    coarse_quota = np.array([max(_COARSE_CELLS, 4 * largest_k)])
+    coarse, groups = divide(points, np.zeros(len(points), dtype=np.int64), coarse_quota)
+    fine, _ = divide(points, groups, _FINE_PER_COARSE * coarse_quota, np.zeros_like(coarse.sizes))
+    return coarse, fine
+
+
+def _sample(points: Points, is_remote: Mask, size: int) -> Cells:
+    """A prefix that stands for most rows, and each remote row, which a prefix could miss."""
+    ordinary = np.flatnonzero(~is_remote)
+    weight = max(1, len(ordinary) // size)
+    prefix = distinct_cells(points[ordinary[: len(ordinary) // weight]])
+    remote = points[is_remote]
+    sizes = np.append(prefix.sizes * weight, np.ones(len(remote), dtype=np.int64))
+    return Cells(np.vstack([prefix.centres, remote]), np.zeros(len(sizes)), sizes)

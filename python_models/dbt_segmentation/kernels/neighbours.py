@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
-from dbt_segmentation.algorithms.rows import blocks, squared_distances, squared_lengths
+from dbt_segmentation.kernels.rows import blocks, squared_distances, squared_lengths
 from dbt_segmentation.arrays import Floats, Integers, Mask, Points
 
 TREE_DIMENSIONS = 8
