@@ -17,9 +17,9 @@ EPS, MIN_SAMPLES, K = 0.3, 6, 4
 
 
 def our_sweep(points: Points) -> Work:
-    from dbt_segmentation.algorithms import kmeans
+    from dbt_segmentation.methods.sweep import sweep
 
-    return lambda: [each.centroids for each in kmeans.sweep(points, [1, *KS])[1:]]
+    return lambda: [each.centroids for each in sweep(points, [1, *KS])[1:]]
 
 
 def sklearn_sweep(points: Points) -> Work:
@@ -52,9 +52,9 @@ def judge_sweep(points: Points, answer: Any, reference: Any) -> str:
 
 
 def our_ward(points: Points) -> Work:
-    from dbt_segmentation.algorithms import agglomerative
+    from dbt_segmentation.methods import agglomerative
 
-    return lambda: agglomerative.fit(points, "ward", K, None)[0].labels
+    return lambda: agglomerative.fit(points, "ward", K, None).labels
 
 
 def fastcluster_ward(points: Points) -> Work:
@@ -65,7 +65,7 @@ def fastcluster_ward(points: Points) -> Work:
 
 
 def our_dbscan(points: Points) -> Work:
-    from dbt_segmentation.algorithms import dbscan
+    from dbt_segmentation.methods import dbscan
 
     return lambda: dbscan.fit(points, EPS, MIN_SAMPLES).labels
 
@@ -90,13 +90,14 @@ def judge_labels(points: Points, answer: Any, reference: Any) -> str:
 
 
 def _kmeans_labels(points: Points) -> Integers:
-    from dbt_segmentation.algorithms import kmeans
+    from dbt_segmentation.methods import kmeans
+    from dbt_segmentation.methods.sweep import sweep
 
-    return kmeans.fit(points, kmeans.sweep(points, [1, K])[-1]).labels
+    return kmeans.fit(points, sweep(points, [1, K])[-1]).labels
 
 
 def our_silhouette(points: Points) -> Work:
-    from dbt_segmentation.algorithms.silhouette import silhouettes, summarise
+    from dbt_segmentation.kernels.silhouette import silhouettes, summarise
 
     labels, everyone = _kmeans_labels(points), np.ones(len(points), dtype=np.bool_)
     return lambda: silhouettes(points, labels, summarise(points, labels), everyone).mean()

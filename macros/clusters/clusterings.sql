@@ -1,21 +1,45 @@
-{% macro seg_algorithms() %} {{ return(["kmeans", "agglomerative", "dbscan"]) }} {% endmacro %}
+{# One of the models that are off without a clustering, or an empty stand-in for it. #}
+{% macro seg_clustering_ref(name) %}
+    {% if seg_setting("seg_clusterings") %} {{ return(ref(name)) }} {% endif %}
+    {% set columns = {
+        "raw_seg__features": {
+            "customer_id": "string",
+            "customer_key": "bigint",
+            "number_1": "double",
+            "text_1": "string",
+        },
+        "int_seg__fits_in_use": dict.fromkeys(
+            ["algorithm", "status", "problem", "findings"], "string"
+        ),
+        "int_seg__labelled_points": dict(
+            dict.fromkeys(["distance", "silhouette", "x", "y", "z"], "double"),
+            algorithm="string",
+            customer_id="string",
+            cluster_id="int",
+            is_fitted="boolean",
+            coordinates="double[]" if target.type == "duckdb" else "array<double>",
+        ),
+    }[name] %}
+    {# Like the real one, it waits for the gate. #}
+    {% do ref("int_seg__accepted_input") %}
+    {{ return("(" ~ seg_no_rows(dict(columns, clustering="string")) ~ ")") }}
+{% endmacro %}
 
-{# Each clustering's columns: its features, then those it only describes. #}
-{% macro seg_clustering_columns() %}
-    {% set columns = {} %}
-    {% for name, clustering in seg_setting("seg_clusterings").items() %}
-        {% set named = clustering.features + clustering.describe %}
-        {% set has_segments = not seg_has_source(clustering) and "segment" not in named %}
-        {% do columns.update({name: named + (["segment"] if has_segments else [])}) %}
-    {% endfor %}
-    {{ return(columns) }}
+{# A clustering's features, then the columns that it only describes. #}
+{% macro seg_clustering_columns(clustering) %}
+    {% set named = clustering.features + clustering.describe %}
+    {% set has_segments = not seg_has_source(clustering) and "segment" not in named %}
+    {{ return(named + (["segment"] if has_segments else [])) }}
 {% endmacro %}
 
 {# All clusterings share one table of features, which holds column i in number_i or in text_i.
 These are the names of one kind of slot. #}
 {% macro seg_slots(kind) %}
-    {% set slots = [] %}
-    {% for place in range(seg_clustering_columns().values() | map("length") | max | default(1)) %}
+    {% set widths, slots = [1], [] %}
+    {% for clustering in seg_setting("seg_clusterings").values() %}
+        {% do widths.append(seg_clustering_columns(clustering) | length) %}
+    {% endfor %}
+    {% for place in range(widths | max) %}
         {% do slots.append(kind ~ "_" ~ loop.index) %}
     {% endfor %}
     {{ return(slots) }}
@@ -41,14 +65,18 @@ all but their merges and centroids, so by default each clustering is read once. 
                 algorithm,
                 findings,
                 row_number() over (partition by clustering order by algorithm) as place
-            from {{ ref("int_seg__fits") }}
-            where status in ('fitted', 'frozen')
+            from {{ seg_clustering_ref("int_seg__fits_in_use") }}
+            where status <> 'skipped'
         ) as fits
     where {{ "place = 1" if is_shared else "true" }}
 {% endmacro %}
 
-{% macro seg_quartile_columns(quartiles) %}
-    {{ seg_element(quartiles, 1) }} as lower_quartile,
-    {{ seg_element(quartiles, 2) }} as median,
-    {{ seg_element(quartiles, 3) }} as upper_quartile
-{% endmacro %}
+{# An aggregate over ranked counts: the interpolated quantile. It is the mean of a window one rank
+wide, so each value counts by how much of that window its ranks cover. #}
+{% macro seg_counted_quantile(share) -%}
+    {%- set start = "(total - 1) * " ~ share -%}
+    sum(
+        value
+        * greatest(least(last_rank, {{ start }} + 1) - greatest(last_rank - weight, {{ start }}), 0)
+    )
+{%- endmacro %}

@@ -1,28 +1,4 @@
 {# Functions that only the cluster models need, on DuckDB and Spark. #}
-{# An aggregate: the three interpolated quartiles, as an array for seg_element(). #}
-{% macro seg_quartiles(number) %}
-    {{ return(adapter.dispatch("seg_quartiles", "segmentation")(number)) }}
-{% endmacro %}
-
-{% macro default__seg_quartiles(number) -%}
-    quantile_cont({{ number }}, [0.25, 0.5, 0.75])
-{%- endmacro %}
-
-{% macro spark__seg_quartiles(number) -%}
-    percentile({{ number }}, array(0.25, 0.5, 0.75))
-{%- endmacro %}
-
-{# An array's element, counting from 1. #}
-{% macro seg_element(array, position) %}
-    {{ return(adapter.dispatch("seg_element", "segmentation")(array, position)) }}
-{% endmacro %}
-
-{% macro default__seg_element(array, position) -%} {{ array }} [{{ position }}] {%- endmacro %}
-
-{% macro spark__seg_element(array, position) -%}
-    element_at({{ array }}, {{ position }})
-{%- endmacro %}
-
 {# In a select list: one row for each element of an array. #}
 {% macro seg_each(array) %}
     {{ return(adapter.dispatch("seg_each", "segmentation")(array)) }}

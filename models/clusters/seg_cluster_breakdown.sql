@@ -5,24 +5,19 @@ with
 
     sizes as (
         select {{ keys }}, count(*) as cluster_size
-        from {{ ref("int_seg__labels") }}
+        from {{ ref("seg_cluster_labels") }}
         group by {{ keys }}
     ),
 
-    numbers as (
-        select {{ keys }}, slot, value, count(*) as customer_count
-        from (select * from {{ seg_slot_values(ref("int_seg__members"), keys, "number") }}) as slots
-        inner join features using (clustering, slot)
-        group by {{ keys }}, slot, value
-    ),
-
     counts as (
-        select {{ keys }}, slot, value, count(*) as customer_count
-        from {{ seg_slot_values(ref("int_seg__members"), keys, "text") }}
-        group by {{ keys }}, slot, value
-        union all
-        select {{ keys }}, slot, cast(cast(value as bigint) as string), customer_count
-        from numbers
+        select
+            {{ keys }},
+            slot,
+            coalesce(text_value, cast(try_cast(number_value as bigint) as string)) as value,
+            counted.customer_count
+        from {{ ref("int_seg__value_counts") }} as counted
+        inner join features using (clustering, slot)
+        where algorithm is not null
     ),
 
     ranked as (

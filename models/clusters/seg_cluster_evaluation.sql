@@ -19,8 +19,7 @@ with
             status,
             problem,
             case when status <> 'skipped' then findings end as findings
-        from {{ ref("int_seg__fits") }}
-        where status <> 'unused'
+        from {{ seg_clustering_ref("int_seg__fits_in_use") }}
     ),
 
     fits as (

@@ -1,2 +1,2 @@
 select clustering, algorithm, customer_id, cluster_id, is_fitted, distance, silhouette
-from {{ ref("int_seg__labels") }}
+from {{ seg_clustering_ref("int_seg__labelled_points") }}

@@ -15,7 +15,7 @@ models:
         description: The clustering's name in seg_clusterings.
       - name: algorithm
         data_type: string
-        description: kmeans, agglomerative or dbscan.
+        description: The method, as named under algorithms.
       - name: cluster_id
         data_type: int
         description: The cluster's number, which later builds keep. Noise is -1.

@@ -1,7 +1,7 @@
 {% set keys = "clustering, customer_id" %}
 
 with
-    features as (select * from {{ ref("raw_seg__features") }}),
+    features as (select * from {{ seg_clustering_ref("raw_seg__features") }}),
 
     -- The key is a hash of the id, so the lowest keys are a fair sample that later builds keep.
     ranked as (

@@ -9,6 +9,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.metrics import adjusted_rand_score
 
 from builds import Warehouse
+from clusterings import Nights
+from dbt_segmentation.errors import InputError
 
 KMEANS = {"kmeans": {"k": 2}}
 
@@ -48,6 +50,10 @@ def built(tmp_path_factory):
         "plain": (people(), mixed),
         "shuffled": (people().sample(frac=1, random_state=0), mixed),
         "gappy": (gappy, mixed | {"algorithms": KMEANS, "log": []}),
+        "unnamed": (
+            people()[["income"]],
+            {"id": False, "features": ["income"], "algorithms": KMEANS},
+        ),
         "identical": (table(np.ones((50, 2))), points),
         "three_kinds": (
             table(np.arange(60).repeat(2).reshape(-1, 2) % 3),
@@ -143,32 +149,57 @@ def test_a_cut_at_a_distance_and_its_dendrogram(built):
     np.testing.assert_allclose(merges[["height", "size"]], tree[::-1, 2:][: len(merges)])
 
 
+def test_a_files_rows_can_be_numbered(built):
+    ids = built.rows("select customer_id from seg_cluster_points where clustering = 'unnamed'")
+    assert sorted(int(each) for (each,) in ids) == list(range(1, 401))
+
+
+def test_figures_and_correlations_match_pandas(built):
+    table = people()[["income", "NumChildren"]]
+    features = built.frame("from seg_features where clustering = 'plain'").set_index("feature")
+    figures = ["mean", "min", "lower_quartile", "median", "upper_quartile", "max"]
+    expected = table.describe().drop(["count", "std"]).T
+    np.testing.assert_allclose(features.loc[list(table), figures], expected)
+    np.testing.assert_allclose(features.deviation[list(table)], table.std(ddof=0))
+    assert built.rows(
+        "select feature_a, feature_b, correlation from seg_feature_correlations where clustering = 'plain'"
+    ) == [
+        ("income", "NumChildren", pytest.approx(table.corr().iloc[0, 1])),
+        ("NumChildren", "income", pytest.approx(table.corr().iloc[0, 1])),
+    ]
+
+
 @pytest.mark.parametrize(
     ("table", "features", "message"),
     [
         (people().replace({"p7": "p3"}), ["income"], 'the id column "customer_id" repeats "p3"'),
         (people().replace({"p7": None}), ["income"], "is empty in 1 of the rows"),
         (people(3_000), ["email"], '"email" has 3,000 different values'),
+        (people().assign(a=np.arange(400) * 1e-200), ["a"], '"a" reaches 3.99e-198.* Rescale'),
+        (people().assign(a=np.arange(400) * 1e200), ["a"], '"a" reaches 3.99e.202.* Rescale'),
     ],
 )
-def test_refusals(warehouse, table, features, message):
-    table.to_csv(path := warehouse.folder / "people.csv", index=False)
-    assert message in warehouse.refusal(
-        seg_clusterings={"a": {"path": str(path), "features": features}}
-    )
-    assert not warehouse.rows("from duckdb_tables() where table_name like 'seg_cluster%'")
+def test_refusals(table, features, message):
+    with pytest.raises(InputError, match=message):
+        Nights().run(table, features=features)
 
 
-def test_a_table_too_large_for_the_memory_limit_is_refused_before_the_fit(warehouse):
-    warehouse.rows("create table big as select range as customer_id, 1 as a from range(100000)")
-    columns = [f"c{number}" for number in range(100)]
-    copies = ", ".join(f"a as {name}" for name in columns)
-    warehouse.rows(f"create view wide as select customer_id, {copies} from big")
-    output = warehouse.refusal(
+def test_tiny_numbers_beside_an_ordinary_one_count_as_equal():
+    tiny = np.append(np.arange(399) * 1e-200, 1)
+    labels = Nights().run(people().assign(a=tiny), features=["income", "a"], algorithms=KMEANS)
+    assert sorted(labels.cluster_id.value_counts()) == [100, 300]
+    assert np.isfinite(labels[["distance", "silhouette"]]).all(axis=None)
+
+
+def test_400_columns_are_correlated_in_little_memory(warehouse):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 400))).add_prefix("c")
+    table.to_parquet(path := warehouse.folder / "wide.parquet")
+    wide = {"features": list(table)[:200], "describe": list(table)[200:], "algorithms": KMEANS}
+    warehouse.build(
         "--select",
-        "+int_seg__fits",
-        seg_clusterings={"a": {"table": "wide", "features": columns}},
-        environment={"SEG_MEMORY_LIMIT": "390MB"},
+        "+seg_feature_correlations",
+        seg_clusterings={"a": {"path": str(path), "id": False, **wide}},
+        environment={"SEG_MEMORY_LIMIT": "400MB"},
     )
-    assert "100,000 customers on 100 columns needs more memory" in output
-    assert "to 2GB" in output
+    found = warehouse.frame("select correlation from seg_feature_correlations").correlation
+    np.testing.assert_allclose(found, table.corr().to_numpy()[~np.eye(400, dtype=bool)], atol=1e-12)

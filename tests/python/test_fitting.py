@@ -6,6 +6,9 @@ import pytest
 
 from dbt_segmentation.clustering.customers import Customers
 from dbt_segmentation.clustering.fitting import Job, fit_clustering
+from dbt_segmentation.clustering.recipe import Recipe
+from dbt_segmentation.errors import InputError
+from dbt_segmentation.steps.fits import check_settings
 
 SETTINGS = {
     "features": ["u", "v"], "log": "auto", "scale": True, "pca": None, "exclude_outliers": False,
@@ -22,13 +25,13 @@ def fit(points, earlier=None, **settings):
     customers = Customers(pa.chunked_array([keys.astype(str)]), keys, features)
     job = Job(
         "a",
-        SETTINGS | settings,
+        Recipe.of("a", SETTINGS | settings),
         customers,
         len(points),
         {"kmeans": earlier} if earlier else {},
         print,
     )
-    return fit_clustering(job, [2, 12])["kmeans"]
+    return fit_clustering(job)["kmeans"]
 
 
 def ring(k, count):
@@ -80,3 +83,41 @@ def test_a_round_blob_is_not_reshuffled_although_its_components_turn():
     first = fit(points[:1_600], **settings)
     second = fit(points, first, **settings)
     assert np.mean(second.members.cluster_ids[:1_600] == first.members.cluster_ids) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        (
+            {"algorithms": {"kmeans": {"k": 1}}},
+            'algorithms.kmeans.k must be "auto" or a whole number from 2 to 200; got 1',
+        ),
+        (
+            {"algorithms": {"kmeans": {"k_range": [5, 3]}}},
+            "algorithms.kmeans.k_range must be [lowest, highest]",
+        ),
+        (
+            {"algorithms": {"kmeans": {"n": 3}}},
+            'algorithms.kmeans must have keys among k, k_range; got "n"',
+        ),
+        ({"algorithms": {"kmeans": 3}}, "algorithms.kmeans must be a dict; got 3"),
+        ({"algorithms": {"ward": None}}, "algorithms must have keys among kmeans, agglomerative,"),
+        ({"algorithms": ["kmeans"]}, 'algorithms must be a dict; got ["kmeans"]'),
+        ({"algorithms": {}}, "algorithms must not be empty"),
+        (
+            {"algorithms": {"dbscan": {"eps": 0}}},
+            'algorithms.dbscan.eps must be "auto" or a number above 0; got 0',
+        ),
+        (
+            {"algorithms": {"agglomerative": {"k": 3, "distance_threshold": 2}}},
+            "algorithms.agglomerative must have at most one of",
+        ),
+        ({"log": ["age"]}, 'log must list features (u, v); got "age"'),
+        ({"pca": True}, "pca must be a whole number from 1 to 200; got true"),
+        ({"refit": "no"}, 'refit must be true or false; got "no"'),
+    ],
+)
+def test_a_bad_option_is_named_with_its_rule(values, message):
+    with pytest.raises(InputError) as error:
+        check_settings({"seg_clusterings": {"a": SETTINGS | values}})
+    assert str(error.value).startswith(f"seg_clusterings.a.{message}")

@@ -1,151 +1,176 @@
 """Cluster numbers and fitted models from one build to the next, on made-up blobs."""
 
 import json
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
 
+from clusterings import Nights, blobs
 from dbt_segmentation.clustering import store
 from dbt_segmentation.clustering.numbering import number_clusters
 from dbt_segmentation.errors import InputError
+from example_projects import copy_example
 
 LABELS_ONLY = ("--select", "+seg_cluster_labels")
-CENTRES = {"a": (0, 0), "b": (10, 0), "c": (0, 10)}
-ALGORITHMS = {"kmeans": {"k": 3}, "agglomerative": {"k": 3}, "dbscan": {"eps": 2}}
+PLAIN = {
+    "log": [],
+    "scale": False,
+    "algorithms": {"kmeans": {"k": 3}, "agglomerative": {"k": 3}, "dbscan": {"eps": 2}},
+}
 STORE = "main_seg_internal.int_seg__fits"
+FIRST, TURNED = blobs(a=50, b=40, c=30), blobs(a=50, b=60, c=70)
+BY_FIRST_SIZES, BY_TURNED_SIZES = {"a": 1, "b": 2, "c": 3}, {"c": 1, "b": 2, "a": 3}
+
+# The store that 0.1.1 left after two builds, and the made-up people and labels of the second.
+FORMAT_1 = Path(__file__).parent / "format_1"
+PEOPLE = pd.read_csv(FORMAT_1 / "made_up_people.csv", index_col="customer_id")
+OLD_CLUSTERINGS = {
+    "frozen": {"features": ["income", "visits", "plan"]},
+    "nightly": {
+        "features": ["income", "visits"],
+        "algorithms": {"kmeans": {"k": 3}, "agglomerative": {"k": 3}, "dbscan": {"eps": 0.6}},
+    },
+}
 
 
-def blobs(**sizes):
-    random = np.random.default_rng(0)
-    rows = [
-        (f"{name}{number}", *random.normal(CENTRES[name], 0.3))
-        for name, size in sizes.items()
-        for number in range(size)
-    ]
-    return pd.DataFrame(rows, columns=["customer_id", "u", "v"])
-
-
-def clusterings(warehouse, table, **settings):
-    table.to_csv(path := warehouse.folder / "blobs.csv", index=False)
-    own = {
-        "path": str(path),
-        "features": ["u", "v"],
-        "log": [],
-        "scale": False,
-        "algorithms": ALGORITHMS,
-    }
-    return {"blobs": own | settings}
-
-
-def numbers(warehouse):
+def numbers(labels):
     """Each blob's cluster number, on which the algorithms must agree."""
-    pairs = warehouse.rows("select distinct customer_id[1], cluster_id from seg_cluster_labels")
+    pairs = set(zip(labels.customer_id.str[0], labels.cluster_id, strict=True))
     assert len(pairs) == len(dict(pairs))
     return dict(pairs)
 
 
-def test_a_life_of_nightly_builds(warehouse):
-    def build(table, *flags, **settings):
-        warehouse.build(
-            *LABELS_ONLY, *flags, seg_clusterings=clusterings(warehouse, table, **settings)
-        )
+def statuses(nights, owner="prod"):
+    return {row.status for row in nights.stored() if row.owner == owner}
 
-    warehouse.build(*LABELS_ONLY, seg_demo_customers=100)
-    build(blobs(a=50, b=40, c=30))
-    assert numbers(warehouse) == {"a": 1, "b": 2, "c": 3}
-    assert warehouse.rows(f"select distinct clustering from {STORE}") == [("blobs",)]
 
-    # A refit keeps the numbers although the order of sizes has turned.
-    turned = blobs(a=50, b=60, c=70)
-    build(turned)
-    assert numbers(warehouse) == {"a": 1, "b": 2, "c": 3}
+def test_a_refit_keeps_the_numbers_and_a_full_refresh_starts_afresh():
+    nights = Nights()
+    assert numbers(nights.run(FIRST, **PLAIN)) == BY_FIRST_SIZES
+    assert numbers(nights.run(TURNED, **PLAIN)) == BY_FIRST_SIZES
+    assert numbers(nights.run(TURNED, full_refresh=True, **PLAIN)) == BY_TURNED_SIZES
 
-    # None of these may lose a fit.
-    fits = warehouse.rows(f"select * exclude status from {STORE} order by algorithm")
-    build(turned, "--empty", "--full-refresh")
-    warehouse.build(
-        *LABELS_ONLY,
-        "--full-refresh",
-        seg_clusterings={"other": clusterings(warehouse, turned[:1])["blobs"]},
+
+def test_only_refit_true_replaces_a_frozen_fit():
+    nights = Nights()
+    nights.run(FIRST, refit=False, **PLAIN)
+    nights.run(FIRST[:1], "other", full_refresh=True)
+    with pytest.raises(InputError, match=r'frozen, but .* fitted with features \["u", "v"\]'):
+        nights.run(FIRST, features=["u"], **PLAIN)
+    with pytest.raises(InputError, match='"v" was a number column'):
+        nights.run(FIRST.assign(v="far"), **PLAIN)
+
+    # a0 has moved to blob c, and a newcomer lies far from all.
+    moved = pd.DataFrame({"customer_id": ["a0", "new"], "u": [0, 40], "v": [10, 0]})
+    labels = nights.run(pd.concat([TURNED[1:], moved]), full_refresh=True, **PLAIN)
+    labels = labels.set_index(["customer_id", "algorithm"]).sort_index()
+    assert labels.cluster_id["a0"].tolist() == [3, 3, 3]
+    assert labels.cluster_id["new"].tolist() == [2, -1, 2]
+    assert labels.is_fitted["a0"].all() and not labels.is_fitted["b59"].any()
+
+    nights.run(TURNED, refit=True, algorithms={"kmeans": None})
+    nights.run(TURNED, algorithms={"kmeans": None})
+    assert statuses(nights) == {"fitted", "unused"}
+
+
+def test_an_option_that_a_stored_fit_lacks_takes_its_default():
+    nights = Nights()
+    nights.run(FIRST, refit=False, **PLAIN)
+    older = {"settings": {"exclude_outliers": None, "algorithms": {"kmeans": {"k_range": None}}}}
+    nights.session.execute(
+        "update fits set model = json_merge_patch(model, ?)", [json.dumps(older)]
     )
-    changed = clusterings(warehouse, turned, refit=False, features=["u"])
-    assert 'fitted with features ["u", "v"]' in warehouse.refusal(
-        *LABELS_ONLY, seg_clusterings=changed
+    nights.run(FIRST, **PLAIN)
+    assert statuses(nights) == {"frozen"}
+
+
+def test_owners_of_one_store_keep_their_own_fits():
+    nights = Nights()
+    nights.run(FIRST, refit=False, **PLAIN)
+    before = nights.session.sql("from fits").fetchall()
+    assert numbers(nights.run(TURNED, inputs={"owner": "dev"}, **PLAIN)) == BY_TURNED_SIZES
+    assert nights.session.sql("from fits where owner = 'prod'").fetchall() == before
+
+
+def test_a_source_that_lost_over_a_quarter_of_its_rows_is_refused():
+    nights = Nights()
+    nights.run(TURNED, refit=False, **PLAIN)
+    nights.run(TURNED[:135], **PLAIN)
+    message = "had 135 rows in the last build and has 101 now.* 101 to seg_accept_smaller_input"
+    with pytest.raises(InputError, match=message):
+        nights.run(TURNED[:101], accept=[100], **PLAIN)
+    nights.run(TURNED[:101], accept=[7, 101], **PLAIN)
+    nights.session.execute("create view another as from customers")
+    assert len(nights.run(TURNED[:20], table="another", **PLAIN)) == 3 * 20
+
+
+def test_a_format_1_fit_outlasts_a_build_of_another_owner():
+    nights = Nights()
+    nights.session.read_parquet(str(FORMAT_1 / "int_seg__fits.parquet")).create("fits")
+    table, settings = PEOPLE.reset_index(), OLD_CLUSTERINGS["frozen"]
+    nights.run(table, "frozen", refit=True, inputs={"owner": "dev"}, **settings)
+    labels = nights.run(table, "frozen", **settings).query("algorithm == 'dbscan'")
+    assert labels.set_index("customer_id").cluster_id.to_dict() == PEOPLE.frozen_dbscan.to_dict()
+    assert (statuses(nights, "dev"), statuses(nights)) == ({"fitted"}, {"frozen"})
+
+
+def test_a_format_1_store_upgrades_and_outlasts_bad_nights(warehouse):
+    path = str(FORMAT_1 / "made_up_people.csv")
+    clusterings = {name: each | {"path": path} for name, each in OLD_CLUSTERINGS.items()}
+
+    def check_labels(schema="main"):
+        labels = warehouse.frame(
+            "select customer_id, clustering || '_' || algorithm as result, cluster_id"
+            f" from {schema}.seg_cluster_labels"
+        ).pivot(index="customer_id", columns="result", values="cluster_id")
+        assert labels.to_dict() == PEOPLE.filter(like="_").to_dict()
+
+    warehouse.rows(
+        "create schema main_seg_internal;"
+        f" create table {STORE} as from '{FORMAT_1 / 'int_seg__fits.parquet'}'"
     )
-    changed = clusterings(warehouse, turned.assign(v="far"), refit=False)
-    assert '"v" was a number column' in warehouse.refusal(*LABELS_ONLY, seg_clusterings=changed)
+    warehouse.build(*LABELS_ONLY, "--empty", "--full-refresh", seg_clusterings=clusterings)
+    warehouse.build("--select", "+seg_cluster_evaluation", seg_clusterings=clusterings)
+    check_labels()
+    frozen = "select distinct clustering, is_frozen from seg_cluster_evaluation order by 1"
+    assert warehouse.rows(frozen) == [("frozen", True), ("nightly", False)]
+    assert warehouse.rows(f"select format_version, count(*) from {STORE} group by 1") == [(2, 6)]
 
-    # Frozen: a0 has moved to blob c, and a newcomer lies far from all.
-    moved = pd.concat(
-        [turned[1:], pd.DataFrame({"customer_id": ["a0", "new"], "u": [0, 40], "v": [10, 0]})]
-    )
-    build(moved, "--full-refresh", refit=False)
-    labels = "select cluster_id, is_fitted from seg_cluster_labels"
-    labels += " where customer_id = '{}' order by algorithm"
-    assert warehouse.rows(labels.format("a0")) == [(3, True)] * 3
-    assert warehouse.rows(labels.format("new")) == [(2, False), (-1, False), (2, False)]
-    assert (
-        warehouse.rows(
-            f"select * exclude status from {STORE} where clustering = 'blobs' order by algorithm"
-        )
-        == fits
-    )
-
-    build(turned, "--full-refresh")
-    assert numbers(warehouse) == {"c": 1, "b": 2, "a": 3}
+    # Another schema has no store, and reads the deferred one.
+    state = shutil.copytree(warehouse.folder / "target", warehouse.folder / "state")
+    profile = {"type": "duckdb", "path": str(warehouse.database), "schema": "dev"}
+    profiles = {"segmentation": {"target": "dev", "outputs": {"dev": profile}}}
+    (state / "profiles.yml").write_text(json.dumps(profiles))
+    deferring = ("--defer", "--state", str(state), "--profiles-dir", str(state))
+    selection = ("--select", "int_seg__clustering_inputs+,+seg_cluster_labels")
+    warehouse.build(*selection, *deferring, seg_clusterings=clusterings)
+    check_labels("dev")
 
 
-def test_format_version_1_opens(warehouse):
-    """The rows are written out by hand. They stand for users' stores, so never edit them."""
-    settings = {
-        "features": ["u", "v"], "log": [], "scale": False, "pca": None, "exclude_outliers": True,
-        "algorithms": {"kmeans": {"k": 2, "k_range": [2, 12]}},
-    }  # fmt: skip
-    feature = {"categories": None, "is_logged": False, "low_fence": None, "high_fence": None}
-    model = {
-        "settings": settings,
-        "choices": {"row_count": 4, "log": [], "k": 2, "k_reason": "The elbow."},
-        "preparation": {
-            "features": [{"name": "u", **feature}, {"name": "v", **feature}],
-            "medians": [0, 0], "means": [0, 0], "scales": [1, 1], "pca": None, "plot": None,
-        },
-        "dimensions": 2,
-        "centroids": [
-            {"cluster_id": 7, "coordinates": [0, 0]}, {"cluster_id": 4, "coordinates": [10, 0]}
-        ],
-        "next_cluster_id": 8,
-        "reach": None,
-    }  # fmt: skip
-    findings = {
-        "features": [{"feature": "u", "transform": "none"}, {"feature": "v", "transform": "none"}],
-        "loadings": [], "merges": [], "centroids": model["centroids"],
-        "selection": [{"k": 2, "inertia": 1.5, "silhouette": 0.9, "reason": "The elbow."}],
-        "evaluation": {"parameters": {"k": 2}, "fitted_count": 4, "inertia": 1.5},
-    }  # fmt: skip
-    warehouse.rows(f"""
-        create schema main_seg_internal;
-        create table {STORE} as select
-            'blobs' as clustering, 'kmeans' as algorithm, 1 as format_version, false as is_demo,
-            'fitted' as status, null::varchar as problem,
-            '{json.dumps(model)}' as model, '{json.dumps(findings)}' as findings,
-            [0, 0, 10, 0]::double[] as anchors, [7, 4]::bigint[] as anchor_cluster_ids,
-            [('0x' || md5('a0')[:15])::bigint] as member_keys, [7]::bigint[] as member_cluster_ids,
-            [true] as member_is_fitted, [0, 0, 10, 0]::double[] as group_centres,
-            [0, 0]::double[] as group_variances, [2, 2]::bigint[] as group_sizes,
-            [7, 4]::bigint[] as group_cluster_ids
-    """)
-    frozen = clusterings(warehouse, blobs(a=5, b=5), refit=False, algorithms={"kmeans": {"k": 2}})
-    warehouse.build(seg_clusterings=frozen)
-    assert numbers(warehouse) == {"a": 7, "b": 4}
-    assert warehouse.rows("select customer_id from seg_cluster_labels where is_fitted") == [("a0",)]
-    assert warehouse.rows("select inertia, is_frozen from seg_cluster_evaluation") == [(1.5, True)]
+def test_full_refresh_false_keeps_the_numbers(tmp_path):
+    host = copy_example("salon", tmp_path)
+    path = tmp_path / "blobs.csv"
+    clusterings = {"blobs": PLAIN | {"path": str(path), "features": ["u", "v"]}}
+
+    def build(table):
+        table.to_csv(path, index=False)
+        host.build(*LABELS_ONLY, "--full-refresh", seg_clusterings=clusterings)
+        return numbers(host.frame("from seg_cluster_labels"))
+
+    assert build(FIRST) == BY_FIRST_SIZES
+    assert build(TURNED) == BY_TURNED_SIZES
+    project = tmp_path / "dbt_project.yml"
+    project.write_text(project.read_text().replace("models:", "models:\n  +full_refresh: false"))
+    assert build(blobs(a=70, b=60, c=50)) == BY_TURNED_SIZES
 
 
 def test_a_later_format_is_refused():
-    with pytest.raises(InputError, match="format version 2"):
-        store.split_rows(pa.table({"format_version": [2]}))
+    with pytest.raises(InputError, match="format version 3"):
+        store.read_rows(pa.table({"format_version": [3]}))
 
 
 @pytest.mark.parametrize(

@@ -1,25 +1,36 @@
--- Where each clustering's customers are. Python opens these names, and the refs here order the
--- build.
+-- Python opens the names that are given here, and the refs that make them order the build.
 -- depends_on: {{ ref("int_seg__accepted_input") }}
-{% set clusterings = [] %}
-{% set columns = seg_clustering_columns() %}
+{% set clusterings, columns = [], [] %}
 {% for name, clustering in seg_setting("seg_clusterings").items() %}
-    {% do clusterings.append(
-        {
-            "name": name,
-            "columns": columns[name],
-            "relation_name": (
-                seg_relation_name("seg_clusterings." ~ name, clustering)
-                if seg_has_source(clustering)
-                else ref("seg_rfm_customers").render()
-            ),
-        }
+    {% set relation_name = (
+        seg_relation_name("seg_clusterings." ~ name, clustering)
+        if seg_has_source(clustering)
+        else ref("seg_rfm_customers").render()
     ) %}
+    {% set names = seg_clustering_columns(clustering) %}
+    {% do clusterings.append({"name": name, "columns": names, "relation_name": relation_name}) %}
+    {% for feature in names %}
+        {% do columns.append(
+            dict(
+                clustering=name,
+                feature=feature,
+                position=loop.index,
+                is_feature=feature in clustering.features,
+            )
+        ) %}
+    {% endfor %}
 {% endfor %}
-{% set defaults = seg_checked("", none, seg_setting_rules().seg_clusterings).rfm %}
+
+{# A store has one possible owner where its schema is named after that owner's, as by default. #}
+{% set store = graph.nodes.get("model.segmentation.int_seg__fits") if execute %}
+{% set deferred_store = store.defer_relation if store %}
+{% set deferred_build = seg_node("seg_build").defer_relation if store %}
 
 select
     {{ seg_text(tojson(clusterings)) }} as clusterings,
-    {{ seg_slots("number") | length }} as slot_count,
-    '{{ defaults.algorithms.kmeans.k_range }}' as default_k_range,
-    {{ flags.FULL_REFRESH is true }} as is_full_refresh
+    {{ seg_text(tojson({"columns": columns})) }} as listing,
+    {{ seg_text(seg_owner()) }} as owner,
+    {{ this.schema == seg_owner() ~ "_seg_internal" }} as is_sole_owner,
+    {{ seg_as_text(seg_text(deferred_store.relation_name if deferred_store else none)) }}
+    as deferred_store,
+    {{ seg_as_text(seg_text(deferred_build.schema if deferred_build else none)) }} as deferred_owner

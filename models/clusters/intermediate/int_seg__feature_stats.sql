@@ -1,49 +1,30 @@
--- Each clustering's columns, with their figures over all of its customers.
--- depends_on: {{ ref("int_seg__fits") }}
-{% set clusterings = seg_setting("seg_clusterings") %}
+{% set fields = {
+    "clustering": "string",
+    "feature": "string",
+    "position": "int",
+    "is_feature": "boolean",
+} %}
 
 with
-    listed as (
-        select *
-        from
-            (
-                values
-                    (cast(null as string), 0, '', false)
-                    {% for name, columns in seg_clustering_columns().items() %}
-                        {% for column in columns %}
-                            ,
-                            (
-                                {{ seg_text(name) }},
-                                {{ loop.index }},
-                                {{ seg_text(column) }},
-                                {{ column in clusterings[name].features }}
-                            )
-                        {% endfor %}
-                    {% endfor %}
-            ) as listed(clustering, position, feature, is_feature)
+    listing as (
+        select {{ seg_each(seg_json_member("listing", "columns", fields, is_array=true)) }} as item
+        from {{ ref("int_seg__clustering_inputs") }}
     ),
+
+    listed as (select item.clustering, item.feature, item.position, item.is_feature from listing),
 
     sizes as (
         select clustering, count(*) as customer_count
-        from {{ ref("raw_seg__features") }}
+        from {{ seg_clustering_ref("raw_seg__features") }}
         group by clustering
     ),
 
-    numbers as (
-        select
-            clustering,
-            slot,
-            {{ seg_value_stats() }},
-            stddev_pop(value) as deviation,
-            stddev_pop(sign(value) * ln(1 + abs(value))) as log_deviation,
-            bool_and(value = floor(value)) as is_whole
-        from {{ seg_slot_values(ref("raw_seg__features"), "clustering", "number") }}
-        group by clustering, slot
-    ),
+    numbers as (select * from {{ ref("int_seg__number_stats") }} where algorithm is null),
 
     texts as (
-        select clustering, slot, count(*) as value_count
-        from {{ seg_slot_values(ref("raw_seg__features"), "clustering", "text") }}
+        select clustering, slot, cast(sum(customer_count) as bigint) as value_count
+        from {{ ref("int_seg__value_counts") }}
+        where algorithm is null and text_value is not null
         group by clustering, slot
     )
 
@@ -64,7 +45,9 @@ select
     numbers.deviation,
     numbers.log_mean,
     numbers.log_deviation,
-    numbers.quartiles,
+    numbers.lower_quartile,
+    numbers.median,
+    numbers.upper_quartile,
     numbers.min,
     numbers.max,
     numbers.is_whole

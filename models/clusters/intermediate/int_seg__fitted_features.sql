@@ -1,6 +1,3 @@
--- The features that a cluster can be named after.
-{{ config(materialized="view") }}
-
 select
     stats.*,
     features.transform = 'log' as is_logged,

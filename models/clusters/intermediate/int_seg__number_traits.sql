@@ -1,7 +1,3 @@
--- How far each cluster stands from all customers on each numeric feature, in deviations and in
--- words.
-{{ config(materialized="view") }}
-
 with
     numbers as (
         select
@@ -16,17 +12,18 @@ with
                 else (clusters.mean - features.mean) / nullif(features.deviation, 0)
             end as effect,
             clusters.mean,
-            {{ seg_element("clusters.quartiles", 2) }} as median,
+            clusters.median,
             clusters.min = clusters.max and features.is_whole as is_one_value,
-            features.min = 0 and {{ seg_element("clusters.quartiles", 3) }} = 0 as is_mostly_zero,
+            features.min = 0 and clusters.upper_quartile = 0 as is_mostly_zero,
             features.min = 0 and features.max = 1 and features.is_whole as is_flag,
             features.is_whole
             and {{ seg_matches_whole("features.words", "'.*(children|[^su]s)'") }} as is_count
-        from {{ ref("int_seg__cluster_stats") }} as clusters
+        from {{ ref("int_seg__number_stats") }} as clusters
         inner join
             {{ ref("int_seg__fitted_features") }} as features
             on clusters.clustering = features.clustering
             and clusters.slot = features.slot
+        where clusters.algorithm is not null
     ),
 
     worded as (

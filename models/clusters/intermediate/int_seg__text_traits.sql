@@ -1,7 +1,3 @@
--- The text values that most of a cluster holds, and how unusual that is, in deviations and in
--- words.
-{{ config(materialized="view") }}
-
 with
     shares as (
         select

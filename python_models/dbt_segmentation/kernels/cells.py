@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from dbt_segmentation.kernels.rows import blocks, distinct, group_sums
 from dbt_segmentation.arrays import Floats, Integers, Mask, Points
+from dbt_segmentation.kernels.rows import blocks, distinct, group_sums
 
 _CELL_DIMENSIONS = 4
 _COARSE_CELLS = 1_000

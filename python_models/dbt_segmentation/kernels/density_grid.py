@@ -12,6 +12,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import cKDTree
 
+from dbt_segmentation.arrays import Floats, Integers, Mask, Points
 from dbt_segmentation.kernels.neighbours import SLACK, build_tree, count_within, query
 from dbt_segmentation.kernels.rows import (
     blocks,
@@ -20,7 +21,6 @@ from dbt_segmentation.kernels.rows import (
     squared_distances,
     squared_lengths,
 )
-from dbt_segmentation.arrays import Floats, Integers, Mask, Points
 
 _FEW_NEIGHBOURS = 24
 _FEW_SEEKERS = 1_000

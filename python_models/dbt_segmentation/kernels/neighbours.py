@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
-from dbt_segmentation.kernels.rows import blocks, squared_distances, squared_lengths
 from dbt_segmentation.arrays import Floats, Integers, Mask, Points
+from dbt_segmentation.kernels.rows import blocks, squared_distances, squared_lengths
 
 TREE_DIMENSIONS = 8
 # Widens a search radius past any rounding, so that an exact test can follow.

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
+from dbt_segmentation.arrays import NOISE, Floats, Integers, Mask, Points
 from dbt_segmentation.kernels.cells import Cells, divide, exact_cells
 from dbt_segmentation.kernels.neighbours import Index
 from dbt_segmentation.kernels.rows import (
@@ -19,7 +20,6 @@ from dbt_segmentation.kernels.rows import (
     group_sums,
     squared_lengths,
 )
-from dbt_segmentation.arrays import NOISE, Floats, Integers, Mask, Points
 
 EXACT_ROWS = 5_000
 

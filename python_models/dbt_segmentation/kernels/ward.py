@@ -11,10 +11,10 @@ import numpy as np
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
+from dbt_segmentation.arrays import Floats, Integers, Points
 from dbt_segmentation.kernels.dendrogram import Dendrogram
 from dbt_segmentation.kernels.neighbours import build_tree, query
 from dbt_segmentation.kernels.rows import blocks
-from dbt_segmentation.arrays import Floats, Integers, Points
 
 _FIRST_NEIGHBOURS = 5
 _SIZE_CLASS_RATIO = 3

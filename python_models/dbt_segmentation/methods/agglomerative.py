@@ -7,13 +7,13 @@ import fastcluster
 import numpy as np
 from pydantic import Field
 
+from dbt_segmentation.arrays import Integers, Points
 from dbt_segmentation.kernels import ward
 from dbt_segmentation.kernels.dendrogram import TOP_MERGES, Dendrogram
 from dbt_segmentation.kernels.neighbours import TREE_DIMENSIONS
+from dbt_segmentation.kernels.rows import Distinct, distinct
 from dbt_segmentation.methods.base import Method, Partition, Task
 from dbt_segmentation.methods.options import K, Positive, refuse
-from dbt_segmentation.kernels.rows import Distinct, distinct
-from dbt_segmentation.arrays import Integers, Points
 
 Linkage = Literal["ward", "centroid", "median", "single", "average", "complete"]
 
@@ -107,7 +107,9 @@ def fit(
     }
     labels = anchor_labels[rows.inverse]
     merges = tree.top(node_labels, min(TOP_MERGES, most - 1))
-    return Partition(rows.points, anchor_labels, labels=labels, parameters=parameters, merges=merges)
+    return Partition(
+        rows.points, anchor_labels, labels=labels, parameters=parameters, merges=merges
+    )
 
 
 def _build(points: Points, linkage: str) -> tuple[Dendrogram, Distinct, bool]:

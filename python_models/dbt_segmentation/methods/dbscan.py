@@ -5,10 +5,9 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
+from dbt_segmentation.arrays import NOISE, Floats, Integers, Mask, Points
 from dbt_segmentation.kernels import density_grid
 from dbt_segmentation.kernels.neighbours import SLACK, Index
-from dbt_segmentation.methods.base import Form, Method, Partition, Task, nearest_anchor
-from dbt_segmentation.methods.options import Positive, Whole
 from dbt_segmentation.kernels.rows import (
     Distinct,
     blocks,
@@ -16,8 +15,9 @@ from dbt_segmentation.kernels.rows import (
     has_heavy_ties,
     squared_distances,
 )
+from dbt_segmentation.methods.base import Form, Method, Partition, Task, nearest_anchor
+from dbt_segmentation.methods.options import Positive, Whole
 from dbt_segmentation.methods.sweep import depths_below_chord
-from dbt_segmentation.arrays import NOISE, Floats, Integers, Mask, Points
 
 _LEAST_MIN_SAMPLES = 5
 # The most distinct rows that the grid takes, by the number of dimensions.
@@ -77,7 +77,9 @@ def fit(points: Points, eps: float | None, min_samples: int | None) -> Partition
     if is_sampled:
         parameters |= {"sample_eps": reach, "sample_min_samples": fitted_min_samples}
     cores = rows.points.compress(is_core, axis=0)
-    return Partition(cores, labels[is_core], reach, labels=labels.take(rows.inverse), parameters=parameters)
+    return Partition(
+        cores, labels[is_core], reach, labels=labels.take(rows.inverse), parameters=parameters
+    )
 
 
 def thin(sample: Points, min_samples: int, share: float) -> tuple[int, float]:

@@ -49,7 +49,11 @@ def _open(
     """A name for the clustering's source, and the column there that fills each slot."""
     values = settings.values["seg_clusterings"][name]
     setting = f"seg_clusterings.{name}"
-    wanted = [Column("customer_id", values["id"] or None, Kind.ID, setting=f"{setting}.id", can_number=True)]
+    wanted = [
+        Column(
+            "customer_id", values["id"] or None, Kind.ID, setting=f"{setting}.id", can_number=True
+        )
+    ]
     for position, column in enumerate(columns, start=1):
         is_feature = column in values["features"]
         key, kind = ("features", Kind.FEATURE) if is_feature else ("describe", Kind.NUMBER_OR_TEXT)

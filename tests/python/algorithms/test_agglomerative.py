@@ -4,9 +4,10 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist
 from shapes import is_same_partition, make
 
-from dbt_segmentation.algorithms import agglomerative, ward
-from dbt_segmentation.algorithms.partition import Labeller
-from dbt_segmentation.algorithms.rows import distinct
+from dbt_segmentation.kernels import ward
+from dbt_segmentation.kernels.rows import distinct
+from dbt_segmentation.methods import agglomerative
+from dbt_segmentation.methods.base import nearest_anchor
 
 LINKAGES = ["ward", "centroid", "median", "single", "average", "complete"]
 
@@ -27,7 +28,7 @@ def test_own_ward_builds_scipys_tree(shape, dimensions):
     rows = distinct(points)
     tree = ward.link(rows.points, rows.counts)
     np.testing.assert_allclose(tree.heights, expected[-len(tree.heights) :, 2], rtol=1e-7)
-    partition, _ = agglomerative.fit(points, "ward", 40, None)
+    partition = agglomerative.fit(points, "ward", 40, None)
     assert is_same_partition(partition.labels, hierarchy.fcluster(expected, 40, "maxclust"))
 
 
@@ -60,7 +61,7 @@ def test_under_ties_every_merge_is_a_cheapest_one(points):
 
 def test_steadily_growing_gaps_still_give_the_exact_tree():
     points = np.square(np.arange(5_000.0))[:, None]
-    partition, _ = agglomerative.fit(points, "ward", 5, None)
+    partition = agglomerative.fit(points, "ward", 5, None)
     expected = hierarchy.fcluster(hierarchy.linkage(points, "ward"), 5, "maxclust")
     assert is_same_partition(partition.labels, expected)
 
@@ -71,13 +72,13 @@ def test_cuts_match_scipy(linkage, shape):
     points = make(shape, 300, 4)
     expected = hierarchy.linkage(points, linkage)
     for k in (1, 2, 7, 50):
-        partition, _ = agglomerative.fit(points, linkage, k, None)
+        partition = agglomerative.fit(points, linkage, k, None)
         assert set(partition.labels.tolist()) == set(range(k))
         assert is_same_partition(partition.labels, replay(expected, k))
-        labeller = Labeller(partition.anchors, partition.anchor_labels, partition.reach)
-        assert np.array_equal(labeller.label(points), partition.labels)
+        labeller = nearest_anchor(partition)
+        assert np.array_equal(labeller(points), partition.labels)
     for threshold in (0.9, 2.5, 1e3):
-        partition, _ = agglomerative.fit(points, linkage, None, threshold)
+        partition = agglomerative.fit(points, linkage, None, threshold)
         assert is_same_partition(
             partition.labels, hierarchy.fcluster(expected, threshold, "distance")
         )
@@ -85,7 +86,8 @@ def test_cuts_match_scipy(linkage, shape):
 
 def test_the_largest_gap_and_the_top_merges_of_a_worked_example():
     points = np.array([[0.0], [1], [10], [12], [23]])
-    partition, merges = agglomerative.fit(points, "single", "gap", None)
+    partition = agglomerative.fit(points, "single", "gap", None)
+    merges = partition.merges
     assert partition.parameters == {"linkage": "single", "k": 3, "cut_height": 5.5}
     assert [(m.merge_id, m.height, m.size) for m in merges] == [
         (1, 11, 5),
@@ -106,7 +108,8 @@ def test_the_largest_gap_and_the_top_merges_of_a_worked_example():
 @pytest.mark.parametrize("repeats", [1, 2_000])
 def test_k_is_lowered_to_the_distinct_rows(linkage, repeats):
     points = np.repeat([[0.1, 0.2], [0.3, 0.7]], [repeats, 1], axis=0)
-    partition, merges = agglomerative.fit(points, linkage, 5, None)
+    partition = agglomerative.fit(points, linkage, 5, None)
+    merges = partition.merges
     assert partition.parameters["k"] == 2
     assert sorted(np.bincount(partition.labels)) == [1, repeats]
     assert [merge.size for merge in merges] == [repeats + 1]
@@ -115,7 +118,8 @@ def test_k_is_lowered_to_the_distinct_rows(linkage, repeats):
 def test_too_many_rows_are_fitted_on_a_prefix(monkeypatch):
     monkeypatch.setattr(agglomerative, "_MATRIX_ROWS", 200)
     points = make("blobs", 1_000, 3)
-    partition, merges = agglomerative.fit(points, "average", 4, None)
+    partition = agglomerative.fit(points, "average", 4, None)
+    merges = partition.merges
     expected = replay(hierarchy.linkage(points[:200], "average"), 4)
     assert is_same_partition(partition.labels, expected)
     assert (len(merges), merges[0].size) == (30, 200)
@@ -124,14 +128,15 @@ def test_too_many_rows_are_fitted_on_a_prefix(monkeypatch):
 @pytest.mark.parametrize("linkage", ["ward", "single", "complete", "median"])
 def test_many_rows_with_few_values_need_no_sample(linkage):
     points = np.repeat([[0.0], [1], [9]], [60_000, 60_000, 1], axis=0)
-    partition, _ = agglomerative.fit(points, linkage, 3, None)
+    partition = agglomerative.fit(points, linkage, 3, None)
     assert sorted(np.bincount(partition.labels)) == [1, 60_000, 60_000]
 
 
 def test_ward_on_a_sample_gives_heights_on_the_scale_of_all_rows(monkeypatch):
     monkeypatch.setattr(agglomerative, "_PAIR_WORK", 4e6)
     points = make("blobs", 2_000, 12)
-    partition, merges = agglomerative.fit(points, "ward", None, 60.0)
+    partition = agglomerative.fit(points, "ward", None, 60.0)
+    merges = partition.merges
     expected = hierarchy.linkage(points, "ward")
     assert len(partition.labels) < 500
     assert partition.parameters["k"] == hierarchy.fcluster(expected, 60, "distance").max() == 5

@@ -7,8 +7,8 @@ from shapes import SHAPES, is_same_partition, make, shop
 from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score
 
-from dbt_segmentation.algorithms import dbscan
-from dbt_segmentation.algorithms.partition import Labeller
+from dbt_segmentation.methods import dbscan
+from dbt_segmentation.methods.base import nearest_anchor
 
 
 def check_against_scikit_learn(points, eps, min_samples):
@@ -19,8 +19,8 @@ def check_against_scikit_learn(points, eps, min_samples):
     assert np.array_equal(partition.labels == -1, expected.labels_ == -1)
     assert is_same_partition(partition.labels[cores], expected.labels_[cores])
     assert set(partition.anchor_labels.tolist()) == set(range(expected.labels_.max() + 1))
-    labeller = Labeller(partition.anchors, partition.anchor_labels, partition.reach)
-    assert np.array_equal(labeller.label(points), partition.labels)
+    labeller = nearest_anchor(partition)
+    assert np.array_equal(labeller(points), partition.labels)
     return partition
 
 
@@ -101,7 +101,7 @@ def test_a_sample_keeps_the_meaning_of_fixed_settings(monkeypatch):
     points = make("blobs", 10_000, 3) @ np.linalg.qr(random.normal(size=(12, 3)))[0].T
     expected = DBSCAN(0.6, min_samples=24).fit(points).labels_
     partition = dbscan.fit(points, 0.6, 24)
-    labels = Labeller(partition.anchors, partition.anchor_labels, partition.reach).label(points)
+    labels = nearest_anchor(partition)(points)
     assert len(partition.labels) == 1_000
     assert (partition.parameters["eps"], partition.parameters["min_samples"]) == (0.6, 24)
     assert ((labels == -1) == (expected == -1)).mean() > 0.88

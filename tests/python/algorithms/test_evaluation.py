@@ -4,10 +4,11 @@ from scipy.spatial.distance import cdist
 from shapes import make, shop
 from sklearn import metrics
 
-from dbt_segmentation.algorithms import agglomerative, dbscan, kmeans
-from dbt_segmentation.algorithms.measures import measure
-from dbt_segmentation.algorithms.silhouette import silhouettes, summarise
-from dbt_segmentation.algorithms.stability import adjusted_rand_index, stability
+from dbt_segmentation.clustering.evaluation import cluster_means, measure, stability
+from dbt_segmentation.kernels.silhouette import silhouettes, summarise
+from dbt_segmentation.methods import METHODS
+from dbt_segmentation.methods.base import Task
+from dbt_segmentation.methods.sweep import Search, Sweep
 
 SHAPES = ["blobs", "lattice", "duplicates", "discrete_column"]
 
@@ -36,10 +37,10 @@ def test_small_inputs_match_scikit_learn(shape, dimensions, k):
 
     found = measure(points, labels)
     means = np.array([points[labels == label].mean(axis=0) for label in range(labels.max() + 1)])
-    np.testing.assert_allclose(found.centroids, means, atol=1e-12)
-    assert found.inertia == pytest.approx(np.square(kept - means[kept_labels]).sum())
-    assert found.davies_bouldin == pytest.approx(metrics.davies_bouldin_score(kept, kept_labels))
-    assert found.calinski_harabasz == pytest.approx(
+    np.testing.assert_allclose(cluster_means(points, labels), means, atol=1e-12)
+    assert found["inertia"] == pytest.approx(np.square(kept - means[kept_labels]).sum())
+    assert found["davies_bouldin"] == pytest.approx(metrics.davies_bouldin_score(kept, kept_labels))
+    assert found["calinski_harabasz"] == pytest.approx(
         metrics.calinski_harabasz_score(kept, kept_labels)
     )
 
@@ -73,24 +74,19 @@ def test_under_two_clusters_nothing_is_defined(labels):
     points, labels = np.array([[0.0], [2], [10]]), np.array(labels)
     found = measure(points, labels)
     assert np.isnan(score(points, labels)).all()
-    assert found.davies_bouldin is found.calinski_harabasz is None
-
-
-def test_adjusted_rand_index_matches_scikit_learn():
-    first, noise = np.random.default_rng(0).integers(-1, 4, size=(2, 500))
-    for second in (first, noise, np.maximum(first, noise), np.zeros_like(first)):
-        expected = metrics.adjusted_rand_score(first, second)
-        assert adjusted_rand_index(first, second) == pytest.approx(expected)
+    assert set(found) <= {"inertia"}
 
 
 def test_separate_blobs_are_stable_and_slices_of_one_blob_are_not():
+    def stability_of(points, algorithm, **options):
+        method, task = METHODS[algorithm](**options), Task(points, Sweep(points, Search(3, 3)))
+        return stability(task, method, method.fit(task))
+
     random = np.random.default_rng(0)
     blob = random.normal(size=(9_000, 3))
     blobs = blob + 20 * np.eye(3)[random.integers(3, size=9_000)]
     for points, low, high in ((blobs, 0.99, 1), (blob, 0, 0.7)):
-        by_means = kmeans.fit(points, kmeans.sweep(points, [3])[0])
-        by_ward, _ = agglomerative.fit(points, "ward", 3, None)
-        assert low <= stability(points, "kmeans", by_means) <= high
-        assert low <= stability(points, "agglomerative", by_ward) <= high
-    assert stability(blobs, "dbscan", dbscan.fit(blobs, 0.8, 6)) > 0.9
-    assert stability(blobs, "dbscan", dbscan.fit(blobs, 1e-6, 6)) is None
+        assert low <= stability_of(points, "kmeans", k=3) <= high
+        assert low <= stability_of(points, "agglomerative", k=3) <= high
+    assert stability_of(blobs, "dbscan", eps=0.8) > 0.9
+    assert stability_of(blobs, "dbscan", eps=1e-6) is None

@@ -6,8 +6,8 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris, make_blobs
 from sklearn.metrics import silhouette_score
 
-from dbt_segmentation.algorithms import kmeans
-from dbt_segmentation.algorithms.selection import choose_k
+from dbt_segmentation.methods import kmeans
+from dbt_segmentation.methods.sweep import Candidate, choose_k, sweep
 
 
 def inertia(points, partition):
@@ -15,7 +15,7 @@ def inertia(points, partition):
 
 
 def fit(points, k, previous=None):
-    return kmeans.fit(points, kmeans.sweep(points, [k])[0], previous)
+    return kmeans.fit(points, sweep(points, [k])[0], previous)
 
 
 def test_iris_reaches_the_textbook_optimum():
@@ -27,7 +27,7 @@ def test_iris_reaches_the_textbook_optimum():
 
 def test_three_blobs_choose_three():
     points, _ = make_blobs(200, n_features=2, centers=3, cluster_std=0.8, random_state=0)
-    candidates = kmeans.sweep(points, range(1, 13))
+    candidates = sweep(points, range(1, 13))
     assert choose_k(candidates, 2, 12).k == 3
     centroids = sorted(kmeans.fit(points, candidates[2]).anchors.tolist())
     expected = [(-1.7064, 2.9276), (0.9901, 4.4467), (1.9576, 0.8104)]
@@ -36,7 +36,7 @@ def test_three_blobs_choose_three():
 
 def test_small_sweeps_report_exact_figures():
     points = make("duplicates", 400, 3)
-    first, *others = kmeans.sweep(points, range(1, 6))
+    first, *others = sweep(points, range(1, 6))
     assert first.silhouette is None
     assert first.inertia == pytest.approx(points.var(axis=0).sum() * len(points))
     for candidate in others:
@@ -48,7 +48,7 @@ def test_small_sweeps_report_exact_figures():
 
 @pytest.mark.parametrize("points", [shop(20_000), make("blobs", 20_000, 12)], ids=["shop", "wide"])
 def test_large_sweeps_are_as_good_as_scikit_learn(points):
-    for candidate in kmeans.sweep(points, [3, 5, 8]):
+    for candidate in sweep(points, [3, 5, 8]):
         reference = KMeans(candidate.k, n_init=5, random_state=0).fit(points).inertia_
         partition = kmeans.fit(points, candidate)
         assert candidate.is_estimated
@@ -89,7 +89,7 @@ def test_previous_centroids_far_from_every_row_leave_no_cluster_empty():
 @pytest.mark.parametrize("repeats", [1, 10_000])
 def test_two_distinct_rows_give_two_clusters(repeats):
     points = np.repeat([[0.1, 0.2], [0.3, 0.7]], [repeats, 1], axis=0)
-    candidates = kmeans.sweep(points, range(1, 13))
+    candidates = sweep(points, range(1, 13))
     assert [candidate.k for candidate in candidates] == [1, 2]
     assert choose_k(candidates, 2, 12).k == choose_k(candidates, 4, 12).k == 2
     assert sorted(np.bincount(kmeans.fit(points, candidates[1]).labels)) == [1, repeats]
@@ -97,7 +97,7 @@ def test_two_distinct_rows_give_two_clusters(repeats):
 
 def test_a_straight_curve_falls_back_to_the_silhouette():
     curve = [(1, 100, None), (2, 79, 0.1), (3, 60, 0.2), (4, 40, 0.5), (5, 20, 0.3)]
-    candidates = [kmeans.Candidate(*row, np.zeros((row[0], 1)), False) for row in curve]
+    candidates = [Candidate(*row, np.zeros((row[0], 1)), False) for row in curve]
     choice = choose_k(candidates, 2, 5)
     assert choice.k == 4
     assert "silhouette" in choice.reason
@@ -105,4 +105,4 @@ def test_a_straight_curve_falls_back_to_the_silhouette():
 
 def test_one_round_blob_gets_a_k_in_range():
     points = np.random.default_rng(0).normal(size=(500, 3))
-    assert 6 <= choose_k(kmeans.sweep(points, range(1, 10)), 6, 9).k <= 9
+    assert 6 <= choose_k(sweep(points, range(1, 10)), 6, 9).k <= 9

@@ -1,12 +1,10 @@
-import pickle
-
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from shapes import SHAPES, make
 
-from dbt_segmentation.algorithms import rows
-from dbt_segmentation.algorithms.partition import Labeller
+from dbt_segmentation.kernels import rows
+from dbt_segmentation.methods.base import Form, nearest_anchor
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -17,26 +15,20 @@ def test_labels_are_the_first_nearest_anchor_within_reach(shape, dimensions, anc
     squared = cdist(points, anchors, "sqeuclidean")
     for reach in (np.inf, 0.5, 6.5):
         expected = np.where(squared.min(axis=1) <= reach**2, labels[squared.argmin(axis=1)], -1)
-        assert Labeller(anchors, labels, reach).label(points).tolist() == expected.tolist()
+        assert nearest_anchor(Form(anchors, labels, reach))(points).tolist() == expected.tolist()
 
 
 def test_anchors_too_close_for_single_precision_are_told_apart():
     base = make("blobs", 100, 25)
     anchors = np.vstack([base, base + 1e-9])
-    assert Labeller(anchors, np.arange(200), np.inf).label(anchors).tolist() == list(range(200))
+    assert nearest_anchor(Form(anchors, np.arange(200), np.inf))(anchors).tolist() == list(
+        range(200)
+    )
 
 
 def test_no_anchors_label_everything_noise():
-    labeller = Labeller(np.empty((0, 2)), np.empty(0, dtype=np.int64), 1.0)
-    assert labeller.label(np.zeros((3, 2))).tolist() == [-1, -1, -1]
-
-
-def test_a_used_labeller_survives_pickling():
-    points = make("blobs", 100, 3)
-    labeller = Labeller(points, np.arange(100), np.inf)
-    assert len(labeller.label(points[:0])) == 0
-    labeller.label(points)
-    assert pickle.loads(pickle.dumps(labeller)).label(points).tolist() == list(range(100))
+    form = Form(np.empty((0, 2)), np.empty(0, dtype=np.int64), 1.0)
+    assert nearest_anchor(form)(np.zeros((3, 2))).tolist() == [-1, -1, -1]
 
 
 @pytest.mark.parametrize("do_hashes_collide", [False, True])
