@@ -8,7 +8,7 @@ import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.metrics import adjusted_rand_score
 
-from builds import Warehouse
+from builds import PROJECT, Warehouse
 from clusterings import Nights
 from dbt_segmentation.errors import InputError
 
@@ -162,7 +162,7 @@ def test_figures_and_correlations_match_pandas(built):
     np.testing.assert_allclose(features.loc[list(table), figures], expected)
     np.testing.assert_allclose(features.deviation[list(table)], table.std(ddof=0))
     assert built.rows(
-        "select feature_a, feature_b, correlation from seg_feature_correlations where clustering = 'plain'"
+        "select * exclude clustering from seg_feature_correlations where clustering = 'plain'"
     ) == [
         ("income", "NumChildren", pytest.approx(table.corr().iloc[0, 1])),
         ("NumChildren", "income", pytest.approx(table.corr().iloc[0, 1])),
@@ -203,3 +203,16 @@ def test_400_columns_are_correlated_in_little_memory(warehouse):
     )
     found = warehouse.frame("select correlation from seg_feature_correlations").correlation
     np.testing.assert_allclose(found, table.corr().to_numpy()[~np.eye(400, dtype=bool)], atol=1e-12)
+
+
+def test_without_a_clustering_no_python_runs_and_every_table_is_empty(built, warehouse):
+    warehouse.rows(
+        "create table orders as"
+        " select 'a' as customer_id, date '2024-01-01' as order_date, 5 as amount"
+    )
+    selection = ("--select", "+tag:seg_clusters")
+    warehouse.build(*selection, seg_orders={"table": "orders"}, seg_clusterings={})
+    assert "python table model" not in warehouse.output
+    for path in (PROJECT / "models" / "clusters").glob("seg_*.sql"):
+        assert warehouse.rows(f"describe {path.stem}") == built.rows(f"describe {path.stem}")
+        assert warehouse.rows(f"from {path.stem}") == []
