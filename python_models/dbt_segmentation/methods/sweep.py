@@ -14,6 +14,7 @@ from dbt_segmentation.kernels.silhouette import mean_silhouettes
 
 EXACT_ROWS = 3_000
 _STARTS = 10
+_GROWN_STARTS = 4
 # A curve that sags less than this share of its height below its chord has no elbow.
 _NEARLY_STRAIGHT = 0.1
 
@@ -85,7 +86,8 @@ def sweep(points: Points, ks: Sequence[int]) -> list[Candidate]:
     for k in ks:
         found = [best_of_starts(coarse, k, _STARTS)]
         if solutions and len(solutions[-1]) == k - 1:
-            found.append(descend(coarse.centres, coarse.sizes, _grown(coarse, solutions[-1])))
+            starts = _grown(coarse, solutions[-1])
+            found += [descend(coarse.centres, coarse.sizes, start) for start in starts]
         best = min(found, key=lambda centroids: inertia(coarse, centroids))
         solutions.append(best if exact else descend(fine.centres, fine.sizes, best, 50))
     labellings = [cdist(coarse.centres, centroids).argmin(axis=1) for centroids in solutions]
@@ -139,10 +141,12 @@ def _centroids(model: KMeans, points: Points, weights: Integers | None) -> Point
     return centroids
 
 
-def _grown(cells: Cells, centroids: Points) -> Points:
-    """These centroids, and the cell that they serve worst."""
+def _grown(cells: Cells, centroids: Points) -> list[Points]:
+    """Starts that each add to these centroids one cell, drawn as k-means++ would draw it."""
     losses = cdist(centroids, cells.centres, "sqeuclidean").min(axis=0) * cells.sizes
-    return np.vstack([centroids, cells.centres[losses.argmax()]])
+    draws = np.random.default_rng(0).random(_GROWN_STARTS) * losses.sum()
+    added = cells.centres[np.searchsorted(np.cumsum(losses)[:-1], draws)]
+    return [np.vstack([centroids, each]) for each in added]
 
 
 def choose_k(candidates: Sequence[Candidate], low: int, high: int) -> Choice:
