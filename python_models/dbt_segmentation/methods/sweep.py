@@ -82,9 +82,11 @@ def sweep(points: Points, ks: Sequence[int]) -> list[Candidate]:
     exact = exact_cells(points, max(EXACT_ROWS, 4 * max(ks)))
     coarse, fine = (exact, exact) if exact else compress(points, max(ks))
     ks = [k for k in ks if k <= len(coarse.sizes)]
+    # Few rows leave many shallow minima, and make a start cheap.
+    start_count = 3 * _STARTS if len(points) < 1_000 else _STARTS
     solutions: list[Points] = []
     for k in ks:
-        found = [best_of_starts(coarse, k, _STARTS)]
+        found = [best_of_starts(coarse, k, start_count)]
         if solutions and len(solutions[-1]) == k - 1:
             starts = _grown(coarse, solutions[-1])
             found += [descend(coarse.centres, coarse.sizes, start) for start in starts]
