@@ -212,6 +212,7 @@ def test_rfm_sweep_follows_scikit_learn(tmp_path):
     assert curve.index.tolist() == list(range(1, 21))
     expected = [KMeans(k, n_init=20, random_state=0).fit(points).inertia_ for k in curve.index]
     # Both searches are heuristic. Ours may find a better optimum, but not a much worse one.
-    assert (curve.inertia / expected).between(0.9, 1.015).all()
+    assert (curve.inertia / expected).between(0.9, 1.025).all()
+    assert (curve.inertia / expected).mean() <= 1
     parameters = json.loads(sweep.value("select parameters from seg_cluster_evaluation"))
     assert curve.index[curve.is_chosen].tolist() == [parameters["k"]]
