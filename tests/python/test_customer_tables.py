@@ -216,3 +216,9 @@ def test_without_a_clustering_no_python_runs_and_every_table_is_empty(built, war
     for path in (PROJECT / "models" / "clusters").glob("seg_*.sql"):
         assert warehouse.rows(f"describe {path.stem}") == built.rows(f"describe {path.stem}")
         assert warehouse.rows(f"from {path.stem}") == []
+
+
+def test_a_bad_option_stops_the_build_before_any_public_table(warehouse):
+    output = warehouse.refusal(seg_clusterings={"a": {"algorithms": {"kmeans": {"k": 1}}}})
+    assert 'a.algorithms.kmeans.k must be "auto" or a whole number from 2 to 200; got 1' in output
+    assert not warehouse.rows("from duckdb_tables() where schema_name = 'main'")

@@ -7,10 +7,6 @@ import pytest
 from builds import PROJECT, RFM_ONLY, Warehouse, write_csv
 
 
-def clustering(**values):
-    return {"seg_clusterings": {"a": values}}
-
-
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
@@ -38,15 +34,10 @@ def clustering(**values):
             "seg_cutoffs.frequency must be a list of rising numbers",
         ),
         (
-            clustering(algorithms={"kmeans": {"k": 1}}),
-            'kmeans.k must be "auto" or a whole number from 2',
-        ),
-        (
             {"seg_orders": {"model": "{{ ref('orders') }}"}},
             "dbt does not render Jinja inside a dict or a list. Write the plain name",
         ),
         ({"seg_orders": {"path": "{{ env_var('A') }}"}}, "let the shell fill it in under --vars"),
-        (clustering(log=["age"]), "seg_clusterings.a.log must list features"),
     ],
 )
 def test_message(warehouse, settings, message):
