@@ -53,6 +53,7 @@ def open_warehouse(path: Path, schema: str | None) -> Iterator[Warehouse]:
     with connection:
         warehouse = Warehouse(connection)
         connection.execute(f"use {_latest_schema(warehouse, path, schema)}")
+        _require_one_build(warehouse, path)
         try:
             yield warehouse
         except duckdb.CatalogException:
@@ -61,21 +62,52 @@ def open_warehouse(path: Path, schema: str | None) -> Iterator[Warehouse]:
 
 def _latest_schema(warehouse: Warehouse, path: Path, wanted: str | None) -> str:
     """The quoted name of the schema with the latest build. A host project picks its own."""
-    builds = []
-    for table in warehouse.rows(
-        """
-        select database_name, schema_name from duckdb_tables()
-        where table_name = 'seg_build'
-            and lower(schema_name) = lower(coalesce($wanted, schema_name))
-        """,
-        wanted=wanted,
-    ):
-        name = ".".join('"' + part.replace('"', '""') + '"' for part in vars(table).values())
-        builds += [(row.built_at, name) for row in warehouse.rows(f"from {name}.seg_build")]
+    builds = [
+        (row.built_at, name)
+        for name in _schemas_with(warehouse, "seg_build", wanted)
+        for row in warehouse.rows(f"select built_at from {name}.seg_build")
+    ]
     if not builds:
         place = f"Schema {wanted} of {path}" if wanted else path
         raise InputError(f"{place} holds no finished build. Run a whole dbt build.")
     return max(builds)[1]
+
+
+def _require_one_build(warehouse: Warehouse, path: Path) -> None:
+    """Refuse public tables of which any was started after seg_build, or never finished."""
+    for name in _schemas_with(warehouse, "int_seg__runs"):
+        newer = warehouse.rows(
+            f"""
+            with runs as (from {name}.int_seg__runs where lower(owner) = lower(current_schema()))
+            select model from runs
+            where is_public and (
+                is_running
+                or settings is null
+                or started_at > (select max(started_at) from runs where model = 'seg_build')
+            )
+            order by model
+            """
+        )
+        if newer:
+            raise InputError(
+                f"{path} does not hold one whole build: a partial or failed run has touched "
+                f"{newer[0].model} since. Run a whole dbt build."
+            )
+
+
+def _schemas_with(warehouse: Warehouse, table: str, wanted: str | None = None) -> list[str]:
+    found = warehouse.rows(
+        """
+        select database_name, schema_name from duckdb_tables()
+        where table_name = $table and lower(schema_name) = lower(coalesce($wanted, schema_name))
+        """,
+        table=table,
+        wanted=wanted,
+    )
+    return [
+        ".".join('"' + part.replace('"', '""') + '"' for part in vars(row).values())
+        for row in found
+    ]
 
 
 def _plain(value: Any) -> Any:

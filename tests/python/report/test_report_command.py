@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ import duckdb
 import pytest
 from pages import edited_copy
 
+from builds import Warehouse
 from dbt_segmentation.cli import main
 
 
@@ -62,6 +64,23 @@ def test_a_missing_table_or_schema(demo, refusal, tmp_path):
     database = edited_copy(demo, tmp_path, "drop table seg_clusters")
     assert "dbt build" in refusal("--database", database)
     assert "Schema other" in refusal("--database", database, "--schema", "other")
+
+
+def test_a_partial_build(demo, refusal, tmp_path):
+    partial = Warehouse(tmp_path)
+    shutil.copy(demo.database, partial.database)
+    partial.build("--select", "seg_rfm_segments")
+    line = refusal("--database", partial.database)
+    assert "seg_rfm_segments" in line
+    assert "whole dbt build" in line
+
+
+def test_an_unfinished_run_counts_only_against_its_own_schema(demo, refusal, tmp_path):
+    runs = demo.value("select schema_name from duckdb_tables() where table_name = 'int_seg__runs'")
+    killed = f"update {runs}.int_seg__runs set is_running = true{{}} where model = 'seg_clusters'"
+    assert "seg_clusters" in refusal("--database", edited_copy(demo, tmp_path, killed.format("")))
+    elsewhere = edited_copy(demo, tmp_path, killed.format(", owner = 'dev'"))
+    assert main(["report", "--database", str(elsewhere)]) == 0
 
 
 def test_a_locked_database(tmp_path):
