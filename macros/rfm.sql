@@ -17,7 +17,58 @@
     monetary_score,
     rfm_score,
     segment,
-    is_outlier
+    is_outlier,
+    score_group
+{% endmacro %}
+
+{# The join of `spans` to the `populations` in which their totals hold. #}
+{% macro seg_span_holds() %}
+    spans.own_group = populations.own_group
+    and populations.date_number between spans.first_number and spans.last_number
+{% endmacro %}
+
+{# A query that adds scores and the segment to rows of population, customer_id and the metrics.
+A row without a population gets no segment. #}
+{% macro seg_scored(relation) %}
+    {% set levels, fixed = seg_setting("seg_score_levels"), seg_setting("seg_cutoffs") %}
+    {% set is_ntile = seg_setting("seg_scoring") == "ntile" %}
+    select scores.*, codes.rfm_score, codes.segment
+    from
+        (
+            select
+                {{ relation }}.*
+                {% for metric, column in seg_metrics().items() %}
+                    ,
+                    cast(
+                        {{ (levels + 1) ~ " -" if metric == "recency" }}
+                        {% if is_ntile and not fixed[metric] %}
+                            ntile({{ levels }}) over (
+                                partition by {{ relation }}.population
+                                order by {{ column }}, customer_id
+                            )
+                        {% else %}
+                            case
+                                {% for bin in range(1, levels) %}
+                                    when {{ column }} <= bounds.{{ metric }}_{{ bin }}
+                                    then {{ bin }}
+                                {% endfor %}
+                                else {{ levels }}
+                            end
+                        {% endif %} as int
+                    ) as {{ metric }}_score
+                {% endfor %}
+            from {{ relation }}
+            left join
+                (select * from {{ ref("int_seg__score_bounds") }}) as bounds
+                on {{ relation }}.population = bounds.population
+        ) as scores
+    left join
+        (select * from {{ ref("int_seg__segment_codes") }}) as codes
+        on case
+            when population is not null
+            then recency_score * 100 + frequency_score * 10 + monetary_score
+        end
+        = codes.code
 {% endmacro %}
 
 {# A segment map's column names. There are none until the map is built. #}

@@ -1,6 +1,6 @@
-{# The columns carried along with each order. Inside the package they go by position, so that
-only the last step needs the user's names. A name that a public table already uses gets a prefix. #}
-{% macro seg_attributes() %}
+{# The user's columns that are carried along. Inside the package they go by position, so that only
+the last step needs their names. A name that a public table already uses gets a prefix. #}
+{% macro seg_order_attributes() %}
     {% set source = seg_order_source() %}
     {% set described = {} %}
     {% if source == "orders" %}
@@ -19,18 +19,39 @@ only the last step needs the user's names. A name that a public table already us
             review_score="The score of the order's latest review, from 1 to 5.",
         ) %}
     {% endif %}
+    {{ return(seg_named_attributes(described, "order", ["seg_customers", "seg_order_facts"])) }}
+{% endmacro %}
 
-    {% set taken = [] %}
-    {% for table in (["seg_customers", "seg_order_facts"] if graph.nodes else []) %}
+{% macro seg_customer_attributes() %}
+    {% set described = {} %}
+    {% for name in (seg_setting("seg_customer_table") or {}).attributes %}
+        {% do described.update({name: "The customer table's " ~ name ~ " column."}) %}
+    {% endfor %}
+    {{ return(seg_named_attributes(described, "customer", ["seg_customers"])) }}
+{% endmacro %}
+
+{# The attributes in seg_customers. The customer table's win over the orders'. #}
+{% macro seg_attributes() %}
+    {% set attributes = seg_customer_attributes() %}
+    {% set taken = attributes | map(attribute="column") | map("lower") | list %}
+    {% for attribute in seg_order_attributes() if attribute.column | lower not in taken %}
+        {% do attributes.append(attribute) %}
+    {% endfor %}
+    {{ return(attributes) }}
+{% endmacro %}
+
+{% macro seg_named_attributes(described, origin, tables) %}
+    {% set taken, attributes = [], [] %}
+    {% for table in (tables if graph.nodes else []) %}
         {% do taken.extend(seg_node(table).columns) %}
     {% endfor %}
-    {% set attributes = [] %}
     {% for name, description in described.items() %}
         {% do attributes.append(
             {
+                "origin": origin,
                 "slot": "attribute_" ~ loop.index,
                 "column": seg_identifier(
-                    ("order_" if name | lower in taken else "") ~ name
+                    (origin ~ "_" if name | lower in taken else "") ~ name
                 ),
                 "name": name,
                 "description": description,
@@ -40,9 +61,23 @@ only the last step needs the user's names. A name that a public table already us
     {{ return(attributes) }}
 {% endmacro %}
 
+{% macro seg_attribute_columns(setting, names) %}
+    {% set columns = {} %}
+    {% for name in names %}
+        {% set column = {
+            "source": name,
+            "kind": "as_is",
+            "required": true,
+            "setting": setting ~ ".attributes",
+        } %}
+        {% do columns.update({"attribute_" ~ loop.index: column}) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
 {# YAML cannot describe columns whose names are settings, so a hook does. #}
-{% macro seg_describe_attributes() %}
-    {% for attribute in (seg_attributes() if execute else []) %}
+{% macro seg_describe_attributes(attributes) %}
+    {% for attribute in (attributes if execute else []) %}
         {% do run_query(seg_comment_on_column(this, attribute.column, attribute.description)) %}
     {% endfor %}
 {% endmacro %}

@@ -37,7 +37,8 @@
     {{ return(inputs) }}
 {% endmacro %}
 
-{# The same with today's inputs in place of this owner's last, unless one of them has shrunk. #}
+{# The same with today's inputs in place of this owner's last, unless one has shrunk or a
+safeguard has gone missing. #}
 {% macro seg_accept_inputs() %}
     {% set is_demo = seg_order_source() == "demo" %}
     {% set today = {"orders": {"source": "none", "row_count": 0}} %}
@@ -46,7 +47,11 @@
         {% set count = (
             run_query("select count(*) from " ~ table).rows[0][0] | int if table else 0
         ) %}
-        {% set source = "demo" if is_demo else seg_has_source(input.source) %}
+        {% set source = (
+            "demo"
+            if is_demo and input.setting == "seg_olist"
+            else seg_has_source(input.source)
+        ) %}
         {% do today.update({name: {"source": source, "row_count": count}}) %}
     {% endfor %}
 
@@ -58,6 +63,23 @@
             {% do seg_check_size(last, input) %}
         {% endfor %}
         {% do accepted.append(dict(input, owner=seg_owner(), input=name)) %}
+    {% endfor %}
+
+    {% set used = stored | selectattr("owner", "eq", seg_owner()) | map(attribute="input") | list %}
+    {% for name, state in seg_safeguards().items() %}
+        {% if state == "on" %}
+            {% do accepted.append(
+                {"owner": seg_owner(), "input": name, "source": "in use", "row_count": 0}
+            ) %}
+        {% elif state == "absent" and name in used %}
+            {{
+                seg_stop(
+                    "The last build used "
+                    ~ name
+                    ~ ", and this one lacks it. Check its spelling, or set it to false to go without."
+                )
+            }}
+        {% endif %}
     {% endfor %}
     {{ return(accepted) }}
 {% endmacro %}
@@ -103,7 +125,7 @@
             )
         }}
     {% endif %}
-    {% for last in seg_accepted_inputs() if last.owner == seg_owner() and last.source != "demo" %}
+    {% for last in seg_accepted_inputs() if last.owner == seg_owner() and last.input == "orders" and last.source != "demo" %}
         {{
             seg_stop(
                 "No input is set, and the demo would overwrite a database built from real input."

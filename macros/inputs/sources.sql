@@ -47,7 +47,7 @@
         if input.reader
         else seg_relation_name(input.setting, input.source)
     ) %}
-    {% if not execute %} {{ return(none) }}
+    {% if not execute or not name %} {{ return(none) }}
     {% elif seg_is_building() and (input.reader or not input.is_optional) %} {{ return(name) }}
     {% endif %}
 
@@ -59,8 +59,16 @@
 the Python model that is its `reader` if it needs one, and the `columns` to take from it. #}
 {% macro seg_inputs() %}
     {% set source = seg_order_source() %}
-    {% if source == "orders" %} {{ return({"orders": seg_order_input()}) }} {% endif %}
-    {{ return({} if source == "none" else seg_olist_inputs()) }}
+    {% set inputs = seg_olist_inputs() if source in ["olist", "demo"] else {} %}
+    {% for name, make in {"orders": seg_order_input, "customer_table": seg_customer_input, "erased": seg_erased_input}.items() if var("seg_" ~ name, none) %}
+        {% do inputs.update({name: make()}) %}
+    {% endfor %}
+    {{ return(inputs) }}
+{% endmacro %}
+
+{% macro seg_input(setting, source, columns) %}
+    {% set reader = "raw_seg__" ~ setting[4:] if seg_needs_reader(source) else none %}
+    {{ return({"setting": setting, "source": source, "reader": reader, "columns": columns}) }}
 {% endmacro %}
 
 {# Where orders come from: orders, olist, demo, or none when only customer tables are clustered. #}

@@ -61,3 +61,7 @@ be twelve thousand, and must not merge with 12. #}
         else {{ seg_as_text(cell) }}
     end
 {%- endmacro %}
+
+{% macro seg_unless_missing(id) -%}
+    case when not {{ seg_is_among(id, seg_setting("seg_missing_ids")) }} then {{ id }} end
+{%- endmacro %}

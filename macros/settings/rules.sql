@@ -15,6 +15,8 @@ rule is a macro beside its feature, and is built only when its setting is read. 
                     "also": seg_check_olist,
                 },
                 "seg_orders": seg_orders_rule,
+                "seg_customer_table": seg_customer_table_rule,
+                "seg_erased": seg_erased_rule,
                 "seg_accept_smaller_input": {"kind": "counts", "default": []},
                 "seg_excluded_statuses": {"kind": "texts"},
                 "seg_missing_ids": {
@@ -25,6 +27,7 @@ rule is a macro beside its feature, and is built only when its setting is read. 
                 "seg_as_of_date": {"kind": "date"},
                 "seg_lookback_days": {"kind": "whole", "range": [1, 36500]},
                 "seg_time_zone": {"kind": "zone", "default": "UTC"},
+                "seg_score_by": text,
                 "seg_score_levels": {"kind": "whole", "range": [2, 9], "default": 5},
                 "seg_scoring": {"words": ["quantile", "ntile"], "default": "quantile"},
                 "seg_cutoffs": {

@@ -22,13 +22,13 @@
 {# The settings that ask for the Python half. The YAML of int_seg__settings has the same rule. #}
 {% macro seg_python_settings() %}
     {% set names = [] %}
-    {% for input in seg_inputs().values() if input.reader and not names %}
-        {% do names.append("the demo" if seg_order_source() == "demo" else input.setting) %}
+    {% for input in seg_inputs().values() if input.reader %}
+        {% do names.append(input.setting if var(input.setting, none) else "the demo") %}
     {% endfor %}
     {% for name in ["seg_clusterings", "seg_export_path"] if seg_setting(name) %}
         {% do names.append(name) %}
     {% endfor %}
-    {{ return(names) }}
+    {{ return(names | unique | list) }}
 {% endmacro %}
 
 {# A host's unscoped +materialized outranks all that a package can say, and would turn the gate and

@@ -1,30 +1,46 @@
-{{ config(post_hook="{{ segmentation.seg_describe_attributes() }}") }}
+{{ config(post_hook="{{ segmentation.seg_describe_attributes(segmentation.seg_attributes()) }}") }}
 {% set attributes = seg_attributes() %}
+{% set has_consent = "can_contact" in seg_open(seg_customer_input()).found %}
 
 with
-    customers as (select * from {{ ref("seg_rfm_customers") }}),
+    buyers as (select * from {{ ref("seg_rfm_customers") }}),
 
-    all_moves as (select * from {{ ref("int_seg__segment_moves") }}),
+    people as (select * from {{ ref("int_seg__people") }}),
 
-    moves as (
-        select
-            moves.customer_id,
-            max(moves.to_date) as segment_since,
-            {{
-                seg_min_by(
-                    "moves.from_segment",
-                    "case when moves.from_segment <> customers.segment then "
-                    ~ seg_days_between("moves.to_date", "customers.as_of_date")
-                    ~ " end",
-                )
-            }} as previous_segment
-        from all_moves as moves
-        inner join customers on moves.customer_id = customers.customer_id
-        group by moves.customer_id
+    stays as (select * from {{ ref("int_seg__segment_stays") }}),
+
+    today as (select max(as_of_date) as as_of_date from {{ ref("int_seg__as_of_dates") }}),
+
+    -- Someone who bought only before the lookback is neither a buyer here nor a prospect.
+    past_buyers as (
+        select distinct customer_id
+        from {{ ref("int_seg__order_rows") }}
+        where exclusion is null and not is_refund and order_date <= (select as_of_date from today)
     ),
 
-    history_start as (
-        select min(as_of_date) as as_of_date from {{ ref("int_seg__as_of_dates") }} where is_history
+    everyone as (
+        select *
+        from buyers
+        union all
+        select
+            people.customer_id,
+            today.as_of_date,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            'Never bought',
+            null,
+            null
+        from people
+        cross join today
+        left join past_buyers on people.customer_id = past_buyers.customer_id
+        where past_buyers.customer_id is null
     ),
 
     clusters as (
@@ -47,29 +63,34 @@ with
     purchases as (
         select
             customer_id,
-            {% for attribute in attributes %}
+            {% for attribute in attributes if attribute.origin == "order" %}
                 {{ attribute.column }} as {{ attribute.slot }},
             {% endfor %}
             row_number() over (
                 partition by customer_id order by ordered_at desc, order_id desc nulls last
             ) as place
         from {{ ref("seg_order_facts") }}
-        where not is_refund
+        where
+            not is_refund
+            and {{ attributes | selectattr("origin", "eq", "order") | list | length > 0 }}
     ),
 
     latest_purchases as (select * from purchases where place = 1)
 
 select
-    customers.*,
-    moves.previous_segment,
-    coalesce(moves.segment_since, history_start.as_of_date) as segment_since,
+    everyone.*,
+    {{ "coalesce(people.can_contact, false)" if has_consent else "true" }} as can_contact,
+    stays.previous_segment,
+    stays.segment_since,
     clusters.cluster_id,
     clusters.cluster_name
     {% for attribute in attributes %}
-        , latest_purchases.{{ attribute.slot }} as {{ attribute.column }}
+        ,
+        {{ "latest_purchases" if attribute.origin == "order" else "people" }}.{{ attribute.slot }}
+        as {{ attribute.column }}
     {% endfor %}
-from customers
-cross join history_start
-left join moves on customers.customer_id = moves.customer_id
-left join clusters on customers.customer_id = clusters.customer_id
-left join latest_purchases on customers.customer_id = latest_purchases.customer_id
+from everyone
+left join people on everyone.customer_id = people.customer_id
+left join stays on everyone.customer_id = stays.customer_id
+left join clusters on everyone.customer_id = clusters.customer_id
+left join latest_purchases on everyone.customer_id = latest_purchases.customer_id

@@ -1,6 +1,6 @@
 models:
   - name: seg_customers
-    description: One row for each customer, with scores, segment, cluster and the attributes of the latest purchase.
+    description: One row for each buyer and each prospect, with scores, segment, cluster, and the attributes of the customer table or the latest purchase.
     config: {materialized: table}
     data_tests:
       - segmentation.seg_has_grain:
@@ -47,10 +47,16 @@ models:
         description: The three scores as text, such as 545.
       - name: segment
         data_type: string
-        description: The segment that the map gives this rfm_score.
+        description: The segment that the map gives this rfm_score, or Never bought.
       - name: is_outlier
         data_type: boolean
         description: Whether recency or monetary lies far beyond the 5th or 95th percentile. Outliers are scored like everyone else.
+      - name: score_group
+        data_type: string
+        description: The group under seg_score_by that the customer is scored against. Null without that setting.
+      - name: can_contact
+        data_type: boolean
+        description: Whether the customer table marks them as open to contact. True for all without such a column.
       - name: previous_segment
         data_type: string
         description: The last different segment in the history. Null if there is none.

@@ -1,5 +1,9 @@
-{{ config(post_hook="{{ segmentation.seg_describe_attributes() }}") }}
-{% set attributes = seg_attributes() %}
+{{
+    config(
+        post_hook="{{ segmentation.seg_describe_attributes(segmentation.seg_order_attributes()) }}"
+    )
+}}
+{% set attributes = seg_order_attributes() %}
 {% set kinds = (
     seg_column_kinds(seg_built_relation("int_seg__order_rows"))
     if seg_built_relation("int_seg__order_rows")

@@ -49,3 +49,6 @@ models:
       - name: is_outlier
         data_type: boolean
         description: Whether recency or monetary lies far beyond the 5th or 95th percentile. Outliers are scored like everyone else.
+      - name: score_group
+        data_type: string
+        description: The group under seg_score_by that the customer is scored against. Null without that setting.

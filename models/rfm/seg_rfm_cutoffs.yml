@@ -1,6 +1,6 @@
 models:
   - name: seg_rfm_cutoffs
-    description: One row for each metric and score that some customer holds.
+    description: One row for each score group, metric and score that some customer holds.
     config:
       tags: [seg_rfm]
       contract: {enforced: true}
@@ -8,7 +8,8 @@ models:
       - segmentation.seg_has_grain:
           name: seg_rfm_cutoffs_has_its_grain
           arguments:
-            columns: [metric, score]
+            columns: [score_group, metric, score]
+            nullable: [score_group]
     columns:
       - name: metric
         data_type: string
@@ -25,3 +26,6 @@ models:
       - name: customer_count
         data_type: bigint
         description: Customers with this score.
+      - name: score_group
+        data_type: string
+        description: The group under seg_score_by that these customers are scored against. Null without that setting.

@@ -1,3 +1,1 @@
-select {{ seg_rfm_columns() }}
-from {{ ref("int_seg__rfm_scores") }}
-where age is not null and (select bool_or(is_history) from {{ ref("int_seg__as_of_dates") }})
+select {{ seg_rfm_columns() }} from {{ ref("int_seg__rfm_scores") }} where is_history

@@ -10,23 +10,53 @@ models:
       # seg_python_settings()
       enabled: >-
         {%- set orders, olist = var('seg_orders', none), var('seg_olist', none) -%}
+        {%- set readers = [] -%}
+        {%- for s in [orders, var('seg_customer_table', none), var('seg_erased', none)] -%}
+        {%- do readers.append(s.path or s.parse_text or s.date_format or s.decimal_separator == ',') -%}
+        {%- endfor -%}
         {{ (true if
           (target.type != 'postgres' and var('seg_clusterings', none) != {})
           or var('seg_export_path', none) is not none
           or (orders is none and not (olist.schema and not olist.parse_text))
-          or orders.path or orders.parse_text or orders.date_format or orders.decimal_separator == ','
+          or readers | select | list
         else false) | as_bool }}
 
+  # seg_needs_reader()
+  - name: raw_seg__customer_table
+    description: The file of customers as a typed table.
+    config:
+      materialized: table
+      enabled: >-
+        {%- set s = var('seg_customer_table', none) -%}
+        {{ (true if s.path or s.parse_text or s.date_format or s.decimal_separator == ',' else false) | as_bool }}
+  - name: raw_seg__erased
+    description: The file of ids to erase as a typed table.
+    config:
+      materialized: table
+      enabled: >-
+        {%- set s = var('seg_erased', none) -%}
+        {{ (true if s.path or s.parse_text or s.date_format or s.decimal_separator == ',' else false) | as_bool }}
   - name: raw_seg__orders
     description: The order file as a typed table.
     config:
       materialized: table
-      # seg_needs_reader()
       enabled: >-
-        {%- set orders = var('seg_orders', none) -%}
-        {{ (true if
-          orders.path or orders.parse_text or orders.date_format or orders.decimal_separator == ','
-        else false) | as_bool }}
+        {%- set s = var('seg_orders', none) -%}
+        {{ (true if s.path or s.parse_text or s.date_format or s.decimal_separator == ',' else false) | as_bool }}
+
+  - name: stg_seg__customer_table
+    description: The customer table, with our columns and types.
+    config: &view {materialized: view}
+  - name: int_seg__merged_ids
+    description: Each merged id, with the id that it now counts as.
+    config: *view
+  - name: int_seg__erased_ids
+    description: The ids to erase, and those merged with them.
+    config: *view
+  - name: int_seg__people
+    description: The customer table, without merged and erased ids.
+    config: *view
+
   - name: stg_seg__orders
     description: Every input row, with our columns and types.
     config: *table
@@ -35,7 +65,7 @@ models:
     config: *table
   - name: int_seg__order_lines
     description: Every input row, filled from its order, with the money that is its own.
-    config: &view {materialized: view}
+    config: *view
   - name: int_seg__refunded_purchases
     description: Purchases whose money a refund row may take off a second time.
     config: *table
@@ -76,6 +106,9 @@ models:
   - {name: raw_seg__olist_sellers, description: *olist_table, config: *olist}
   - {name: raw_seg__olist_geolocation, description: *olist_table, config: *olist}
   - {name: raw_seg__olist_categories, description: *olist_table, config: *olist}
+  - name: int_seg__olist_items
+    description: Olist's items, each with its category.
+    config: *view
   - name: int_seg__olist_orders
     description: Olist's tables joined to one row for each order.
     config: *view
@@ -88,6 +121,9 @@ models:
     config: *view
   - name: int_seg__refund_findings
     description: Doubts about a column of refunds that was picked up by its name.
+    config: *view
+  - name: int_seg__people_findings
+    description: Repeated ids, cycles and unclear consent in the customer table.
     config: *view
   - name: int_seg__overlap_findings
     description: Files that hold the same orders.

@@ -10,9 +10,9 @@ unit_tests:
     given:
       - input: ref('int_seg__ranked_values')
         rows:
-          - {as_of_date: 2024-01-31, metric: frequency, value: 1, place: 1, customers_so_far: 8}
-          - {as_of_date: 2024-01-31, metric: frequency, value: 2, place: 2, customers_so_far: 9}
-          - {as_of_date: 2024-01-31, metric: frequency, value: 5, place: 3, customers_so_far: 10}
+          - {population: 1, metric: frequency, value: 1, place: 1, customers_so_far: 8}
+          - {population: 1, metric: frequency, value: 2, place: 2, customers_so_far: 9}
+          - {population: 1, metric: frequency, value: 5, place: 3, customers_so_far: 10}
     expect:
       rows:
         - {bin: 1, upper_bound: 1}
@@ -26,9 +26,9 @@ unit_tests:
     given:
       - input: ref('int_seg__ranked_values')
         rows:
-          - {as_of_date: 2024-01-31, metric: monetary, value: 0, customers_so_far: 1}
-          - {as_of_date: 2024-01-31, metric: monetary, value: 10, customers_so_far: 10}
-          - {as_of_date: 2024-01-31, metric: monetary, value: 100, customers_so_far: 11}
+          - {population: 1, metric: monetary, value: 0, customers_so_far: 1}
+          - {population: 1, metric: monetary, value: 10, customers_so_far: 10}
+          - {population: 1, metric: monetary, value: 100, customers_so_far: 11}
     expect:
       rows:
         - {metric: monetary, low: -70, high: 130}

@@ -7,14 +7,14 @@ with
 
     bin_0 as (
         select
-            as_of_date,
+            population,
             metric,
             max(place) as value_count,
             max(customers_so_far) as customer_count,
             0 as last_place,
             0 as binned_count
         from ranked
-        group by as_of_date, metric
+        group by population, metric
     )
 
     {% for bin in range(1, levels) %}
@@ -37,7 +37,7 @@ with
             from bin_{{ bin - 1 }} as earlier
             inner join
                 ranked
-                on earlier.as_of_date = ranked.as_of_date
+                on earlier.population = ranked.population
                 and earlier.metric = ranked.metric
                 and ranked.place > earlier.last_place
                 and ranked.place
@@ -46,7 +46,7 @@ with
 
         bin_{{ bin }} as (
             select
-                as_of_date,
+                population,
                 metric,
                 value_count,
                 customer_count,
@@ -54,11 +54,11 @@ with
                 {{ seg_min_by("customers_so_far", "miss") }} as binned_count,
                 {{ seg_min_by("value", "miss") }} as upper_bound
             from options_{{ bin }}
-            group by as_of_date, metric, value_count, customer_count
+            group by population, metric, value_count, customer_count
         )
     {% endfor %}
 
 {% for bin in range(1, levels) %}
-    select as_of_date, metric, {{ bin }} as bin, upper_bound
+    select population, metric, {{ bin }} as bin, upper_bound
     from bin_{{ bin }} {{ "union all" if not loop.last }}
 {% endfor %}

@@ -4,16 +4,16 @@ with
 
     -- Where each percentile lies among the sorted customers, counting from 0.
     positions as (
-        select as_of_date, metric, share, (max(customers_so_far) - 1) * share as position
+        select population, metric, share, (max(customers_so_far) - 1) * share as position
         from ranked
         cross join (values (0.05), (0.95)) as shares(share)
         where metric <> 'frequency'
-        group by as_of_date, metric, share
+        group by population, metric, share
     ),
 
     neighbours as (
         select
-            positions.as_of_date,
+            positions.population,
             positions.metric,
             positions.share,
             cast(positions.position - floor(positions.position) as decimal(3, 2)) as fraction,
@@ -25,20 +25,20 @@ with
             ) as above
         from positions
         inner join
-            ranked on positions.as_of_date = ranked.as_of_date and positions.metric = ranked.metric
-        group by positions.as_of_date, positions.metric, positions.share, positions.position
+            ranked on positions.population = ranked.population and positions.metric = ranked.metric
+        group by positions.population, positions.metric, positions.share, positions.position
     ),
 
     percentiles as (
-        select as_of_date, metric, below + cast(above - below as decimal(24, 4)) * fraction as value
+        select population, metric, below + cast(above - below as decimal(24, 4)) * fraction as value
         from neighbours
     )
 
 select
-    as_of_date,
+    population,
     metric,
     cast(min(value) - 1.5 * (max(value) - min(value)) as {{ seg_type("double") }}) as low,
     cast(max(value) + 1.5 * (max(value) - min(value)) as {{ seg_type("double") }}) as high
 from percentiles
-group by as_of_date, metric
+group by population, metric
 having max(value) > min(value)

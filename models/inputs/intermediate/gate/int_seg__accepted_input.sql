@@ -4,7 +4,7 @@
 -- depends_on: {{ ref("int_seg__settings") }}
 {% endif %}
 {% set findings = [] %}
-{% for subject in ["order", "refund", "overlap", "meaning", "ledger", "map"] + (
+{% for subject in ["order", "refund", "people", "overlap", "meaning", "ledger", "map"] + (
     ["olist"] if seg_order_source() in ["olist", "demo"] else []
 ) %}
     {% do findings.append(ref("int_seg__" ~ subject ~ "_findings")) %}

@@ -8,14 +8,14 @@ with
         group by disposition
     ),
 
-    -- Rows outside the dates that the settings ask for are left out on purpose.
+    -- Erased rows, and those outside the dates that the settings ask for, are left out on purpose.
     money as (
         select
             sum(case when disposition <> 'counted' then amount else 0 end) as uncounted,
             sum(amount) as total
         from dispositions
         where
-            disposition <> 'before_lookback'
+            disposition not in ('before_lookback', 'erased')
             and not (disposition = 'after_as_of_date' and {{ has_set_date }})
     ),
 

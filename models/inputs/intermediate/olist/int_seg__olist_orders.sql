@@ -3,7 +3,7 @@
 {{ config(enabled=seg_order_source() in ["olist", "demo"]) }}
 
 with
-    {% for name, input in seg_olist_inputs().items() %}
+    {% for name, input in seg_olist_inputs().items() if name not in ["items", "products", "categories"] %}
         input_{{ name }} as (select * from {{ seg_rows(seg_open(input)) }} as typed),
     {% endfor %}
 
@@ -29,13 +29,7 @@ with
         from input_customers
     ),
 
-    products as (select distinct product_id, product_category_name from input_products),
-
     sellers as (select distinct seller_id, seller_state from input_sellers),
-
-    categories as (
-        select distinct product_category_name, product_category_name_english from input_categories
-    ),
 
     totals as (select order_id, sum(payment_value) as amount from payments group by order_id),
 
@@ -43,7 +37,13 @@ with
         {{ seg_first_of_order("payments", "payment_value desc nulls last, payment_sequential") }}
     ),
 
-    main_items as ({{ seg_first_of_order("input_items", "price desc nulls last, order_item_id") }}),
+    main_items as (
+        {{
+            seg_first_of_order(
+                ref("int_seg__olist_items"), "line_price desc nulls last, order_item_id"
+            )
+        }}
+    ),
 
     latest_reviews as (
         {{ seg_first_of_order("input_reviews", "review_creation_date desc nulls last, review_id") }}
@@ -71,9 +71,7 @@ select
     customers.customer_state as attribute_2,
     positions.latitude as attribute_3,
     positions.longitude as attribute_4,
-    coalesce(
-        categories.product_category_name_english, products.product_category_name
-    ) as attribute_5,
+    main_items.product as attribute_5,
     sellers.seller_state as attribute_6,
     main_payments.payment_type as attribute_7,
     cast(latest_reviews.review_score as int) as attribute_8,
@@ -86,9 +84,7 @@ left join main_items on orders.order_id = main_items.order_id
 left join latest_reviews on orders.order_id = latest_reviews.order_id
 left join
     positions on trim(leading '0' from customers.customer_zip_code_prefix) = positions.zip_code
-left join products on main_items.product_id = products.product_id
 left join sellers on main_items.seller_id = sellers.seller_id
-left join categories on products.product_category_name = categories.product_category_name
 left join
     (
         {{
@@ -99,6 +95,7 @@ left join
                     "refunded_amount": "decimal(18, 4)",
                     "cancelled_at": "string",
                     "currency": "string",
+                    "product": "string",
                     "file": "string",
                     "row_hash": "bigint",
                 }

@@ -52,6 +52,11 @@ select
     -- Periods before the as-of date, which has age 0. Null for a date that only the backtest needs.
     min(age) as age,
     lag(as_of_date) over (partition by bool_or(is_history) order by as_of_date) as previous_date,
+    -- Totals run along a timeline of neighbouring numbers: the history, or one other date.
+    cast(row_number() over (order by min(age) is null, as_of_date) as int) as date_number,
+    case
+        when min(age) is null then {{ seg_days_between("date '0001-01-01'", "as_of_date") }} else 0
+    end as timeline,
     bool_or(is_history) as is_history,
     bool_or(is_backtest) as is_backtest
 from wanted

@@ -1,5 +1,5 @@
 -- Every input row, with its gaps filled from its order, and with the money that is its own.
-{% set slots = seg_attributes() | map(attribute="slot") | list %}
+{% set slots = seg_order_attributes() | map(attribute="slot") | list %}
 {% set repeats_totals = (seg_setting("seg_orders") or {}).amount_per == "order" %}
 
 with
@@ -25,6 +25,8 @@ with
                     )
             end as refunded_amount,
             lines.order_count,
+            lines.product,
+            lines.line_price,
             {% for slot in slots %} lines.{{ slot }}, {% endfor %}
             orders.order_id is not null as has_other_lines,
             coalesce(orders.has_own_refunds, false) as has_own_refunds,
@@ -52,7 +54,9 @@ with
                         order by
                             amount nulls last,
                             ordered_at nulls last,
-                            status nulls last
+                            status nulls last,
+                            product nulls last,
+                            line_price nulls last
                             {% for slot in slots %}, {{ slot }} nulls last {% endfor %}
                     )
                     > 1
@@ -63,7 +67,7 @@ with
     )
 
 select
-    customer_id,
+    nullif(customer_id, '(erased)') as customer_id,
     order_id,
     ordered_at,
     cast(ordered_at as date) as order_date,
@@ -78,11 +82,17 @@ select
     ) as refunded_amount,
     coalesce(amount < 0, false) as is_refund,
     order_count,
-    {% for slot in slots %} {{ slot }}, {% endfor %}
+    product,
+    line_price,
+    {% for slot in slots %}
+        case when customer_id is distinct from '(erased)' then {{ slot }} end as {{ slot }},
+    {% endfor %}
     has_other_lines,
     -- A refund belongs to the order whose id it has, or else to any of its customer's other orders.
     case when has_own_refunds then order_id else '' end as pool,
     case
+        when customer_id = '(erased)'
+        then 'erased'
         when is_further_line
         then 'order_line'
         when customer_id is null

@@ -1,7 +1,7 @@
 -- Every input row, with the reason to leave it out that holds on any as-of date, if there is one.
 -- Money is taken off once: a refund is left out where its purchase is, or has been reduced,
 -- already.
-{% set slots = seg_attributes() | map(attribute="slot") | list %}
+{% set slots = seg_order_attributes() | map(attribute="slot") | list %}
 {% set columns = [
     "customer_id",
     "order_id",
@@ -12,6 +12,8 @@
     "refunded_amount",
     "is_refund",
     "order_count",
+    "product",
+    "line_price",
 ] + slots %}
 
 with

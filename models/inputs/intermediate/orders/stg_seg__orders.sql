@@ -1,20 +1,37 @@
 -- The one shape that every input takes. Nothing after this knows where the orders came from.
-{% set source = seg_order_source() %}
-{% set slots = seg_attributes() | map(attribute="slot") | list %}
-{% set input = seg_open(seg_order_input()) if source == "orders" else none %}
-{% set holds_totals = input and seg_holds_totals(input) %}
-{% if input %} {% do seg_review_picked_columns(input, holds_totals) %} {% endif %}
+{% set slots = seg_order_attributes() | map(attribute="slot") | list %}
+{% set input = seg_open(seg_order_input()) %}
+{% set holds_totals = seg_holds_totals(input) %}
+{% do seg_review_picked_columns(input, holds_totals) %}
 
 with
-    lines as (
-        {% if input %}select * from {{ seg_rows(input) }} as typed
-        {% elif source == "none" %}select * from {{ seg_rows(seg_no_orders()) }} as typed
-        {% else %}select * from {{ ref("int_seg__olist_orders") }}
+    typed as (
+        {% if seg_order_source() in ["olist", "demo"] %}
+            select * from {{ ref("int_seg__olist_orders") }}
+        {% else %}select * from {{ seg_rows(input) }} as typed
         {% endif %}
+    ),
+
+    merges as (select * from {{ ref("int_seg__merged_ids") }}),
+
+    erased as (select * from {{ ref("int_seg__erased_ids") }}),
+
+    -- A mark stands for every erased person, so that an order's other lines can follow it.
+    lines as (
+        select
+            typed.*,
+            case
+                when erased.customer_id is not null
+                then '(erased)'
+                else coalesce(merges.customer_id, typed.customer_id)
+            end as person_id
+        from typed
+        left join merges on typed.customer_id = merges.merged_id
+        left join erased on typed.customer_id = erased.customer_id
     )
 
 select
-    {{ seg_unless_missing("customer_id") }} as customer_id,
+    {{ seg_unless_missing("person_id") }} as customer_id,
     -- A word such as guest says that the buyer is unknown. An empty cell may only continue an
     -- order.
     {{
@@ -47,7 +64,13 @@ select
     ) as is_cancelled,
     upper({{ seg_filled("currency") }}) as currency,
     cast({{ "coalesce(order_count, 1)" if holds_totals else "null" }} as bigint) as order_count,
-    {% for slot in slots %} {{ slot }}, {% endfor %}
+    {{ seg_sortable("product") }} as product,
+    cast(abs(quantity * unit_price) as decimal(18, 4)) as line_price,
+    {% for slot in slots %}
+        case when person_id is distinct from '(erased)' then {{ slot }} end as {{ slot }},
+    {% endfor %}
     file,
-    case when file is not null then row_hash end as row_hash
+    case
+        when file is not null and person_id is distinct from '(erased)' then row_hash
+    end as row_hash
 from lines

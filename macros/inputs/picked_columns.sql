@@ -1,0 +1,47 @@
+{# Whether each row stands for several orders. Unless it is mapped, a count of orders is believed
+only in a table of customers: beside each order it would be a lifetime total. #}
+{% macro seg_holds_totals(input) %}
+    {% if "order_count" not in input.found %} {{ return(false) }} {% endif %}
+    {% if input.columns.order_count.required %} {{ return(true) }} {% endif %}
+    {% if "order_id" in input.found %} {{ return(false) }} {% endif %}
+    {% set repeated %}
+        select 1 as repeated
+        from {{ seg_cells(input) }}
+        where {{ seg_unless_missing(seg_as_text("customer_id")) }} is not null
+        group by customer_id
+        having count(*) > 1
+        limit 1
+    {% endset %}
+    {{ return(run_query(repeated) | length == 0) }}
+{% endmacro %}
+
+{# Says which columns were picked up by their names, and stops on a doubtful one. #}
+{% macro seg_review_picked_columns(input, holds_totals) %}
+    {% if "refunded_amount" in input.found and not input.columns.refunded_amount.required and modules.re.search(
+        "(?i)(^|[^a-z])net", input.found.get("amount", "")
+    ) %}
+        {{
+            seg_stop(
+                input.label
+                ~ ': "'
+                ~ input.found.amount
+                ~ '" may be net of "'
+                ~ input.found.refunded_amount
+                ~ '" already. Set seg_orders.columns.refunded_amount to false if so, or else to that column.'
+            )
+        }}
+    {% endif %}
+    {% set picked = [] %}
+    {% for key, name in input.found.items() if not input.columns[key].required and name != key and key != 'amount' and (holds_totals or key != 'order_count') %}
+        {% do picked.append('"' ~ name ~ '" as ' ~ key) %}
+    {% endfor %}
+    {% if picked and seg_is_building() %}
+        {{
+            log(
+                "Segmentation: took " ~ picked
+                | join(", ") ~ ". Change that in seg_orders.columns, where false takes none.",
+                info=true,
+            )
+        }}
+    {% endif %}
+{% endmacro %}
