@@ -6,6 +6,12 @@
             {% do checks.append(dict(check, key=key)) %}
         {% endfor %}
     {% endfor %}
+    {% if "quantity" in input.found and "unit_price" in input.found %}
+        {% set is_safe = seg_kind_of(input, "quantity") not in ["text", "other"] and seg_kind_of(
+            input, "unit_price"
+        ) not in ["text", "other"] %}
+        {% do checks.append({"key": "unit_price", "condition": "abs(" ~ seg_as_double("quantity") ~ " * " ~ seg_as_double("unit_price") ~ ") >= 1e14", "problem": "too large once multiplied", "remedy": "Correct or empty such cells."}) if is_safe %}
+    {% endif %}
     {% if not checks %} {{ return(none) }} {% endif %}
 
     {% set counting %}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from itertools import accumulate
 
 
 def quantile_bins(values, levels=5):
@@ -13,10 +14,8 @@ def quantile_bins(values, levels=5):
     for number in range(1, levels):
         later = levels - number
         share = Fraction(sum(count for _, count in counts), later + 1)
-        misses = [
-            abs(sum(count for _, count in counts[:size]) - share)
-            for size in range(1, len(counts) - later + 1)
-        ]
+        sizes = accumulate(count for _, count in counts[: len(counts) - later])
+        misses = [abs(size - share) for size in sizes]
         size = misses.index(min(misses)) + 1
         bins |= {value: number for value, _ in counts[:size]}
         counts = counts[size:]

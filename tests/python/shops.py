@@ -83,3 +83,7 @@ def random_orders(count, days, seed=0):
             "amount": random.lognormal(3, 1, count).round(2),
         }
     )
+
+
+# Online Retail's other columns have our names.
+RETAIL_COLUMNS = {"order_id": "InvoiceNo", "order_date": "InvoiceDate"}

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from builds import RFM_ONLY, Warehouse
-from shops import random_orders
+from shops import RETAIL_COLUMNS, random_orders
 
 SCORES = "from seg_rfm_customers order by customer_id"
 
@@ -69,12 +69,19 @@ def test_a_stray_date_in_online_retail(warehouse, data):
     stray = retail[:1].assign(InvoiceNo="stray", InvoiceDate=pd.Timestamp("2021-12-01"))
     stray["InvoiceDate"] = stray.InvoiceDate.dt.tz_localize(retail.InvoiceDate.dt.tz)
     pd.concat([retail, stray]).to_parquet(path := warehouse.folder / "retail.parquet")
-    columns = {"order_id": "InvoiceNo", "order_date": "InvoiceDate"}
-    warehouse.build(*RFM_ONLY, seg_orders={"path": str(path), "columns": columns})
+    warehouse.build(*RFM_ONLY, seg_orders={"path": str(path), "columns": RETAIL_COLUMNS})
     assert warehouse.rows(
         "select max(as_of_date), median(recency_days) from seg_rfm_customers"
     ) == [(date(2011, 12, 9), 50)]
     assert "far past the rest or in the future (1)" in warehouse.output
+
+
+def test_dated_totals_in_a_table_are_refused(warehouse):
+    warehouse.rows(
+        "create table sales as select *, date '2024-01-01' as order_date"
+        " from (values ('a', 5), ('b', 7), ('Grand Total', 12)) as sales(customer_id, amount)"
+    )
+    assert "add up the other rows" in warehouse.refusal(*RFM_ONLY, seg_orders={"table": "sales"})
 
 
 def test_a_sum_past_the_limit_names_the_customer(warehouse):

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from decimal import Decimal
 
 import pytest
 import yaml
@@ -72,10 +73,15 @@ def test_a_return_may_negate_quantity_and_price(warehouse):
 2,b,2024-01-15,3,10.00
 3,b,2024-01-15,-1,10.00
 4,b,2024-01-15,1,-5.00
+5,c,2024-01-15,3000,0.33333
+6,c,2024-01-15,0.5,
 """
     warehouse.build(*LEDGER_ONLY, seg_orders=orders(warehouse, text))
-    assert customers(warehouse) == {"a": (1, 0), "b": (1, 15)}
+    assert customers(warehouse) == {"a": (1, 0), "b": (1, 15), "c": (1, Decimal("999.99"))}
     assert warehouse.value("select recency_days from seg_rfm_customers where monetary = 0") == 5
+
+    given = orders(warehouse, text + "7,d,2024-01-15,20000000,20000000")
+    assert "too large once multiplied" in warehouse.refusal(*LEDGER_ONLY, seg_orders=given)
 
 
 def test_unknown_statuses_and_guests_each_take_one_edit(warehouse):

@@ -10,10 +10,11 @@ import yaml
 
 from builds import PROJECT, RFM_ONLY
 from postgres import Postgres, assert_equal_rows
+from shops import RETAIL_COLUMNS
 
 pytestmark = pytest.mark.engines
 
-COLUMNS = {"order_id": "InvoiceNo", "order_date": "InvoiceDate"}
+
 TABLES = "rfm_customers rfm_segments rfm_history rfm_transitions rfm_backtest reconciliation"
 
 
@@ -30,7 +31,7 @@ def test_online_retail_equals_duckdbs_row_for_row(data, warehouse, tmp_path):
             "name": "host",
             "profile": "host",
             "flags": {"send_anonymous_usage_stats": False},
-            "vars": {"seg_orders": {"source": "public.retail", "columns": COLUMNS}},
+            "vars": {"seg_orders": {"source": "public.retail", "columns": RETAIL_COLUMNS}},
         },
         "profiles.yml": {"host": profile | {"target": "postgres"}},
         "packages.yml": {"packages": [{"local": str(PROJECT)}]},
@@ -44,6 +45,6 @@ def test_online_retail_equals_duckdbs_row_for_row(data, warehouse, tmp_path):
         dbt = ["uv", "run", "--isolated", "--no-project", *needs, "dbt", command, "--warn-error"]
         subprocess.run(dbt, cwd=host, env=environment, check=True)
 
-    warehouse.build(*RFM_ONLY, seg_orders={"path": str(path), "columns": COLUMNS})
+    warehouse.build(*RFM_ONLY, seg_orders={"path": str(path), "columns": RETAIL_COLUMNS})
     for table in TABLES.split():
         assert_equal_rows(postgres, warehouse, f"seg_{table}")

@@ -1,5 +1,7 @@
 -- What the user should know about the rows that were left out.
 {% set has_set_date = seg_setting("seg_as_of_date") is not none %}
+{# The reader has left out the totals of a file. #}
+{% set is_warehouse_table = seg_order_source() == "orders" and not seg_setting("seg_orders").path %}
 
 with
     dispositions as (
@@ -19,6 +21,14 @@ with
             and not (disposition = 'after_as_of_date' and {{ has_set_date }})
     ),
 
+    totals as (
+        select
+            sum(amount) filter (where lower(customer_id) like '%total%') as labelled,
+            sum(amount) filter (where lower(customer_id) not like '%total%') as others
+        from {{ ref("int_seg__order_rows") }}
+        where exclusion is null and {{ is_warehouse_table }}
+    ),
+
     last_day as (select * from {{ ref("int_seg__last_order_day") }})
 
 select
@@ -31,6 +41,16 @@ select
     end as message
 from dispositions
 having {{ seg_order_source() != "none" }} and count(*) filter (where disposition = 'counted') = 0
+
+union all
+
+select
+    'error',
+    8,
+    'The rows whose customer id says "total" add up the other rows, and would count as orders.'
+    || ' Filter them out in a model.'
+from totals
+where others > 0 and abs(labelled - others) <= least(1, others / 1000)
 
 union all
 

@@ -23,25 +23,6 @@ with
         where not is_paid and not is_unpaid
     ),
 
-    -- The setting replaces the default list, so the line keeps what that would have excluded.
-    to_paste as (
-        select '"' || replace(status, '"', chr(92) || '"') || '"' as entry
-        from
-            (
-                select status
-                from statuses
-                where is_unpaid
-                union
-                select status
-                from unknown_statuses
-                where place <= 20
-                {% for status in seg_unpaid_statuses()[:7] %}
-                    union
-                    select '{{ status }}'
-                {% endfor %}
-            ) as listed
-    ),
-
     -- Platforms give guests an id such as 0 or -1.
     suspects as (
         select customer_id
@@ -89,10 +70,15 @@ select
         else '. They count for now: see seg_reconciliation'
     end
     || '. If the column is not the status of an order, set seg_orders.columns.status to false. Otherwise'
-    || ' add this list of statuses to leave out to your vars, and delete from it those that are sales:'
+    || ' add this list of statuses to leave out to your vars, and delete from its start those that are sales:'
     || ' seg_excluded_statuses: ['
-    || (select {{ seg_list_texts("entry") }} from to_paste)
-    || ']' as message
+    || {{
+        seg_list_texts(
+            "case when place <= 20 then '\"' || replace(status, '\"', chr(92) || '\"') || '\"' end"
+        )
+    }}
+    -- The setting replaces the default list, so the line keeps it.
+    || ', {{ seg_unpaid_statuses() | join(", ") }}]' as message
 from unknown_statuses
 having count(*) > 0
 

@@ -57,7 +57,8 @@ select
     coalesce(
         not {{
             seg_matches_whole(
-                "lower(" ~ seg_filled("cancelled_at") ~ ")", "'[-0:. ]+|false|no|none|nat|.?n'"
+                "lower(" ~ seg_filled("cancelled_at") ~ ")",
+                "'[-0:. ]+|0001-01-01.*|false|no|none|nat|.?n'",
             )
         }},
         false
