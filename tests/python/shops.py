@@ -24,7 +24,7 @@ _CASES = {
     "in parts": (
         (1, 60), "50,01-01,refunded,100", "51,01-01,paid,80", "R1,01-02,paid,-20",
         "R2,01-03,refunded,-30", "R3,01-04,refunded,-70"),
-    "with shipping": ((1, 30), "52,01-01,paid,30", "53,01-02,refunded,100", "R4,01-03,refunded,-105"),
+    "shipping": ((1, 30), "52,01-01,paid,30", "53,01-02,refunded,100", "R4,01-03,refunded,-105"),
     "less a fee": ((1, 30), "54,01-01,paid,30", "55,01-02,cancelled,100", "R5,01-03,paid,-95"),
     "unrelated": ((1, 60), "56,01-01,refunded,200", "57,03-01,paid,80", "R6,03-20,paid,-20"),
     "retried": ((1, 0), "58,03-01,failed,50", "58,03-01,paid,50", "58,03-02,refunded,-50"),
