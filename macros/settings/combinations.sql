@@ -41,7 +41,10 @@
     {% for name in invocation_args_dict.get("vars") or {} if (name | string).startswith("seg_") and name not in settings %}
         {{ seg_refuse("A seg_ name in --vars", "be one of " ~ settings | join(", "), name) }}
     {% endfor %}
-    {% if settings.seg_score_levels != 5 and not settings.seg_segment_map %}
+    {% if settings.seg_score_levels != 5 and settings.seg_segment_map in [
+        none,
+        "seg_one_time_segment_map",
+    ] %}
         {{
             seg_refuse(
                 "seg_score_levels",

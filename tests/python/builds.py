@@ -16,7 +16,7 @@ LEDGER_ONLY = ("--select", "+seg_rfm_customers +seg_reconciliation")
 
 # Each build gets a process of its own, forked from one that has already imported dbt.
 _PROCESSES = multiprocessing.get_context("forkserver")
-_PROCESSES.set_forkserver_preload(["dbt.cli.main", "dbt.adapters.duckdb", "pandas", "builds"])
+_PROCESSES.set_forkserver_preload(["warm_dbt", "pandas", "builds"])
 
 
 def _run_dbt(arguments, environment, project, console):

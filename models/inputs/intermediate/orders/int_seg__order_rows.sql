@@ -64,7 +64,7 @@ with
             *,
             is_wholly_excluded
             or (
-                sum(size) over in_turn - size < taken_off
+                sum(size) over in_turn < taken_off + size
                 and sum(size) over in_turn <= 1.25 * taken_off
                 and (
                     is_exact

@@ -66,7 +66,7 @@ select
     upper({{ seg_filled("currency") }}) as currency,
     cast({{ "coalesce(order_count, 1)" if holds_totals else "null" }} as bigint) as order_count,
     {{ seg_sortable("product") }} as product,
-    cast(abs(quantity * unit_price) as decimal(18, 4)) as line_price,
+    cast(quantity * unit_price as decimal(18, 4)) as line_price,
     {% for slot in slots %}
         case when person_id is distinct from '(erased)' then {{ slot }} end as {{ slot }},
     {% endfor %}
