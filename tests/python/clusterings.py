@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import duckdb
 import numpy as np
@@ -13,6 +14,9 @@ from dbt_segmentation.steps.features import load_features
 from dbt_segmentation.steps.fits import check_settings, update_fits
 from dbt_segmentation.steps.labels import label_customers
 
+# The store that 0.1.1 left after two builds, and the made-up people and labels of the second.
+FORMAT_1 = Path(__file__).parent / "format_1"
+PEOPLE = pd.read_csv(FORMAT_1 / "made_up_people.csv", index_col="customer_id")
 CENTRES = {"a": (0, 0), "b": (10, 0), "c": (0, 10)}
 
 
@@ -36,7 +40,7 @@ class Nights:
     def run(self, table, name="shop", /, *, full_refresh=False, accept=(), inputs=None, **settings):
         """The labels of one clustering of the table."""
         session = self.session
-        self._keep("customers", pa.Table.from_pandas(table, preserve_index=False))
+        self.keep("customers", pa.Table.from_pandas(table, preserve_index=False))
         features = [column for column in table if column != "customer_id"]
         values = {"id": "customer_id", "features": features, "describe": [], "refit": None}
         values |= {"table": "customers", "path": None} | settings
@@ -50,6 +54,7 @@ class Nights:
         listed = [{"name": name, "columns": columns, "relation_name": values["table"]}]
         inputs = {
             "clusterings": json.dumps(listed),
+            "erased_table": None,
             "owner": "prod",
             "is_sole_owner": False,
             "deferred_store": None,
@@ -62,9 +67,9 @@ class Nights:
             "is_empty_run": False,
         }
         frames = [session.from_arrow(pa.Table.from_pylist([each])) for each in (declared, inputs)]
-        loaded = self._keep("features", load_features(session, *frames))
+        loaded = self.keep("features", load_features(session, *frames))
         fits = update_fits(session, *frames, loaded, "fits", full_refresh, print)
-        in_use = self._keep("fits", fits).filter(
+        in_use = self.keep("fits", fits).filter(
             f"owner = '{inputs['owner']}' and status <> 'unused'"
         )
         return label_customers(session, in_use, loaded, print).df()
@@ -72,7 +77,7 @@ class Nights:
     def stored(self):
         return store.read_rows(pa.table(self.session.table("fits")))
 
-    def _keep(self, name, frame):
+    def keep(self, name, frame):
         self.session.register("result", pa.table(frame))
         self.session.execute(f"create or replace table {name} as from result")
         return self.session.table(name)

@@ -2,14 +2,13 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
 
-from clusterings import Nights, blobs
+from clusterings import FORMAT_1, PEOPLE, Nights, blobs
 from dbt_segmentation.clustering import store
 from dbt_segmentation.clustering.numbering import number_clusters
 from dbt_segmentation.errors import InputError
@@ -25,9 +24,6 @@ STORE = "main_seg_internal.int_seg__fits"
 FIRST, TURNED = blobs(a=50, b=40, c=30), blobs(a=50, b=60, c=70)
 BY_FIRST_SIZES, BY_TURNED_SIZES = {"a": 1, "b": 2, "c": 3}, {"c": 1, "b": 2, "a": 3}
 
-# The store that 0.1.1 left after two builds, and the made-up people and labels of the second.
-FORMAT_1 = Path(__file__).parent / "format_1"
-PEOPLE = pd.read_csv(FORMAT_1 / "made_up_people.csv", index_col="customer_id")
 OLD_CLUSTERINGS = {
     "frozen": {"features": ["income", "visits", "plan"]},
     "nightly": {

@@ -13,6 +13,19 @@ models:
     description: Stored state. One fitted model for each owner, clustering and algorithm.
     config: *python_half
 
+  - name: int_seg__erased_fits
+    description: Takes the place of int_seg__fits when there is no clustering, to erase people from it.
+    config:
+      materialized: table
+      alias: int_seg__fits
+      enabled: >-
+        {{ (true if target.type != 'postgres' and var('seg_clusterings', none) == {}
+          and var('seg_erased', none) else false) | as_bool }}
+      # Nothing rebuilds these now, and they hold customers.
+      post_hook:
+        - "drop table if exists {{ this.replace_path(identifier='raw_seg__features') }}"
+        - "drop table if exists {{ this.replace_path(identifier='int_seg__labelled_points') }}"
+
   - name: int_seg__fits_in_use
     description: The stored fits that serve this build.
     config:

@@ -25,10 +25,15 @@
 {% set store = graph.nodes.get("model.segmentation.int_seg__fits") if execute %}
 {% set deferred_store = store.defer_relation if store %}
 {% set deferred_build = seg_node("seg_build").defer_relation if store %}
+{% set erased = ref("int_seg__erased_ids").render() if var("seg_erased", none) else none %}
+{% if erased and not clusterings %}
+-- depends_on: {{ ref("int_seg__erased_fits") }}
+{% endif %}
 
 select
     {{ seg_text(tojson(clusterings)) }} as clusterings,
     {{ seg_text(tojson({"columns": columns})) }} as listing,
+    {{ seg_as_text(seg_text(erased)) }} as erased_table,
     {{ seg_text(seg_owner()) }} as owner,
     {{ this.schema == seg_owner() ~ "_seg_internal" }} as is_sole_owner,
     {{ seg_as_text(seg_text(deferred_store.relation_name if deferred_store else none)) }}

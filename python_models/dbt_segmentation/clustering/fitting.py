@@ -16,6 +16,7 @@ from dbt_segmentation.clustering.recipe import Recipe
 from dbt_segmentation.clustering.store import Choices, Fit, Members
 from dbt_segmentation.errors import InputError
 from dbt_segmentation.kernels.dendrogram import Merge
+from dbt_segmentation.kernels.rows import fingerprints
 from dbt_segmentation.kernels.silhouette import summarise
 from dbt_segmentation.methods.base import Form, Method, Partition, Task
 from dbt_segmentation.methods.sweep import Choice, Search, Sweep
@@ -112,7 +113,7 @@ def _fit(job: Job, groundwork: _Groundwork, algorithm: str) -> Fit:
     earlier_ids = earlier.members.find(keys)[1] if earlier else np.full(len(keys), NOISE)
     next_id = earlier.next_cluster_id if earlier else 1
     numbering = number_clusters(labels, job.customers.ids, earlier_ids, next_id)
-    members = Members(keys, numbering.apply(labels), is_fitted)
+    members = Members(keys, numbering.apply(labels), is_fitted, fingerprints(groundwork.points))
 
     sample = task.points[: len(partition.labels)]
     means = evaluation.cluster_means(sample, partition.labels)

@@ -38,6 +38,7 @@ _ARRAYS = {
     "member_keys": pa.int64(),
     "member_cluster_ids": pa.int64(),
     "member_is_fitted": pa.bool_(),
+    "member_prints": pa.int64(),
     "group_centres": pa.float64(),
     "group_variances": pa.float64(),
     "group_sizes": pa.int64(),
@@ -66,14 +67,20 @@ class Choices:
 
 @dataclass(frozen=True)
 class Members:
-    """The customers that a fit saw, as hashes of their ids in rising order."""
+    """The customers that a fit saw, as hashes of their ids in rising order.
+
+    `prints` are hashes of their points, by which an erasure finds those. Format 1 had none.
+    """
 
     keys: Integers
     cluster_ids: Integers
     is_fitted: Mask
+    prints: Integers
 
     def find(self, keys: Integers) -> tuple[Mask, Integers, Mask]:
         """Whether each customer was seen, their cluster then or NOISE, and if they were fitted."""
+        if not len(self.keys):
+            return np.zeros(len(keys), bool), np.full(len(keys), NOISE), np.zeros(len(keys), bool)
         places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
         is_seen = self.keys[places] == keys
         cluster_ids = np.where(is_seen, self.cluster_ids[places], NOISE)
@@ -168,6 +175,7 @@ def _to_columns(fit: Fit) -> dict[str, pa.Array]:
         "member_keys": fit.members.keys,
         "member_cluster_ids": fit.members.cluster_ids,
         "member_is_fitted": fit.members.is_fitted,
+        "member_prints": fit.members.prints,
         "group_centres": fit.groups.centres,
         "group_variances": fit.groups.variances,
         "group_sizes": fit.groups.sizes,
@@ -184,6 +192,7 @@ def _to_columns(fit: Fit) -> dict[str, pa.Array]:
 
 
 def _from_cells(cells: dict[str, pa.Scalar]) -> Fit:
+    cells = {"member_prints": pa.scalar([], pa.list_(pa.int64()))} | cells
     model = json.loads(cells["model"].as_py())
     arrays = {name: cells[name].values.to_numpy(zero_copy_only=False).copy() for name in _ARRAYS}
     shape = (-1, model["dimensions"])
@@ -201,7 +210,10 @@ def _from_cells(cells: dict[str, pa.Scalar]) -> Fit:
             details=model.get("details", {}),
         ),
         members=Members(
-            arrays["member_keys"], arrays["member_cluster_ids"], arrays["member_is_fitted"]
+            arrays["member_keys"],
+            arrays["member_cluster_ids"],
+            arrays["member_is_fitted"],
+            arrays["member_prints"],
         ),
         groups=Groups(
             centres=arrays["group_centres"].reshape(shape),

@@ -85,7 +85,7 @@ def sort_by_key(keys: NDArray[np.uint64]) -> tuple[Integers, Integers]:
 
 def distinct(points: Points) -> Distinct:
     """Collapse equal rows by sorting their hashes, then checking each match. O(n log n)."""
-    order, starts = sort_by_key(_hashes(points))
+    order, starts = sort_by_key(fingerprints(points).view(np.uint64))
     if len(starts) == len(points):
         return Distinct.of_each(points)
 
@@ -115,7 +115,8 @@ def has_heavy_ties(points: Points) -> bool:
     return bool(distinct(points[::32]).counts.max() > 4)
 
 
-def _hashes(points: Points) -> NDArray[np.uint64]:
+def fingerprints(points: Points) -> Integers:
+    """A hash of each row. Stored fits hold these, so the recipe must not change."""
     hashes = np.zeros(len(points), dtype=np.uint64)
     for block in blocks(len(points), points.shape[1]):
         mixed = hashes[block]
@@ -125,4 +126,4 @@ def _hashes(points: Points) -> NDArray[np.uint64]:
             mixed ^= mixed >> np.uint64(32)
             mixed *= np.uint64(0x9E3779B97F4A7C15)
             mixed ^= mixed >> np.uint64(29)
-    return hashes
+    return hashes.view(np.int64)

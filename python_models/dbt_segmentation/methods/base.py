@@ -2,12 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 import numpy as np
 
-from dbt_segmentation.arrays import NOISE, Integers, Points
+from dbt_segmentation.arrays import NOISE, Integers, Mask, Points
 from dbt_segmentation.kernels.dendrogram import Merge
 from dbt_segmentation.kernels.neighbours import Index
 from dbt_segmentation.methods.options import Options
@@ -71,6 +71,13 @@ class Method(Options):
     def predictor(self, form: Form) -> Predictor:
         """Labels rows from the stored form alone."""
         return nearest_anchor(form)
+
+    def forget(self, form: Form, is_erased: Callable[[Points], Mask]) -> Form:
+        """The stored form without the points of erased people."""
+        if self.has_centres:
+            return form
+        stays = ~is_erased(form.anchors)
+        return replace(form, anchors=form.anchors[stays], anchor_labels=form.anchor_labels[stays])
 
     def search(self) -> Search | None:
         """What this method asks of the shared sweep, if it has a say in that."""

@@ -32,9 +32,10 @@ def load_features(session: Any, settings_frame: Frame, inputs_frame: Frame) -> F
     selects = [select(engine.name(engine.frame(nothing)), {})]
     for clustering in [] if settings.is_empty_run else clusterings:
         table, filled = _open(engine, settings, **clustering)
-        selects.append(
-            select(f"{table} cross join {name_table(engine, clustering['name'])}", filled)
-        )
+        name = clustering["name"]
+        if inputs["erased_table"] and settings.values["seg_clusterings"][name]["id"]:
+            table += f" anti join {inputs['erased_table']} using (customer_id)"
+        selects.append(select(f"{table} cross join {name_table(engine, name)}", filled))
     return engine.sql(" union all ".join(selects))
 
 

@@ -13,6 +13,7 @@ from dbt_segmentation.clustering.store import Row
 from dbt_segmentation.engines import Engine, Frame, engine_for
 from dbt_segmentation.methods.options import refuse
 from dbt_segmentation.steps.clustering_input import ClusteringInput
+from dbt_segmentation.steps.erasure import without_erased
 from dbt_segmentation.steps.features import name_table
 from dbt_segmentation.steps.settings import read_settings
 
@@ -65,7 +66,8 @@ def update_fits(
         source.check(earlier, settings.values["seg_accept_smaller_input"])
         blank = Row(name, "", owner, is_demo)
         own[name] = _update(source, earlier, blank, is_full_refresh, report)
-    return engine.frame(store.to_table([*rows, *(row for each in own.values() for row in each)]))
+    rows += [row for each in own.values() for row in each]
+    return without_erased(engine, rows, inputs["erased_table"])
 
 
 def _read_store(engine: Engine, name: str | None) -> list[Row]:

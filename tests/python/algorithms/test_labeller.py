@@ -34,7 +34,9 @@ def test_no_anchors_label_everything_noise():
 @pytest.mark.parametrize("do_hashes_collide", [False, True])
 def test_distinct_rows_match_numpy(monkeypatch, do_hashes_collide):
     if do_hashes_collide:
-        monkeypatch.setattr(rows, "_hashes", lambda points: np.zeros(len(points), dtype=np.uint64))
+        monkeypatch.setattr(
+            rows, "fingerprints", lambda points: np.zeros(len(points), dtype=np.uint64)
+        )
     points = make("lattice", 2_000, 2)
     _, first, counts = np.unique(points, axis=0, return_index=True, return_counts=True)
     found = rows.distinct(points)
