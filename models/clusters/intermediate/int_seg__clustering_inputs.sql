@@ -21,10 +21,10 @@
     {% endfor %}
 {% endfor %}
 
-{# A store has one possible owner where its schema is named after that owner's, as by default. #}
-{% set store = graph.nodes.get("model.segmentation.int_seg__fits") if execute %}
-{% set deferred_store = store.defer_relation if store %}
-{% set deferred_build = seg_node("seg_build").defer_relation if store %}
+{# This row may itself be read under --defer. Its own store is then the deferred one. #}
+{% set store = seg_node("int_seg__fits") if execute and clusterings else {} %}
+{% set deferred_store = (store.defer_relation or store).relation_name %}
+{% set deferred_owner = (seg_node("seg_build").defer_relation or seg_node("seg_build")).schema if execute %}
 {% set erased = ref("int_seg__erased_ids").render() if var("seg_erased", none) else none %}
 {% if erased and not clusterings %}
 -- depends_on: {{ ref("int_seg__erased_fits") }}
@@ -35,7 +35,7 @@ select
     {{ seg_text(tojson({"columns": columns})) }} as listing,
     {{ seg_as_text(seg_text(erased)) }} as erased_table,
     {{ seg_text(seg_owner()) }} as owner,
+    -- A store has one possible owner where its schema is named after that owner's, as by default.
     {{ this.schema == seg_owner() ~ "_seg_internal" }} as is_sole_owner,
-    {{ seg_as_text(seg_text(deferred_store.relation_name if deferred_store else none)) }}
-    as deferred_store,
-    {{ seg_as_text(seg_text(deferred_build.schema if deferred_build else none)) }} as deferred_owner
+    {{ seg_text(deferred_store or "") }} as deferred_store,
+    {{ seg_text(deferred_owner or "") }} as deferred_owner

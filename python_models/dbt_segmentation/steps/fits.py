@@ -45,7 +45,8 @@ def update_fits(
         stored = [replace(row, owner=row.owner or owner) for row in stored]
     rows = [row for row in stored if row.owner != owner]
     # A format 1 row has no owner. It stays for whoever needs it next, and each takes a copy.
-    deferred = _read_store(engine, inputs["deferred_store"])
+    other_store = inputs["deferred_store"]
+    deferred = stored if other_store == store_name else _read_store(engine, other_store)
     heirlooms = [
         [row for row in deferred if row.owner == inputs["deferred_owner"]],
         [row for row in stored if row.owner is None],
