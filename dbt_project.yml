@@ -23,6 +23,7 @@ models:
         +persist_docs: {relation: false, columns: false}
         +docs: {show: false}
     rfm: *feature
+    behaviour: *feature
     publish: *feature
     clusters:
       +enabled: "{{ target.type != 'postgres' }}"

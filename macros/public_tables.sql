@@ -3,6 +3,9 @@
     {% set sql_half = [
         "seg_customers",
         "seg_order_facts",
+        "seg_customer_features",
+        "seg_segment_products",
+        "seg_cohorts",
         "seg_rfm_customers",
         "seg_rfm_cutoffs",
         "seg_rfm_segments",

@@ -3,7 +3,7 @@
 {% set has_consent = "can_contact" in seg_open(seg_customer_input()).found %}
 
 with
-    buyers as (select * from {{ ref("seg_rfm_customers") }}),
+    buyers as (select * from {{ ref("seg_customer_features") }}),
 
     people as (select * from {{ ref("int_seg__people") }}),
 
@@ -19,7 +19,14 @@ with
     ),
 
     everyone as (
-        select *
+        select
+            {{ seg_rfm_columns() }},
+            tenure_days,
+            average_order_value,
+            days_between_orders,
+            refund_share,
+            product_count,
+            favourite_product
         from buyers
         union all
         select
@@ -35,6 +42,12 @@ with
             null,
             null,
             'Never bought',
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
             null,
             null
         from people

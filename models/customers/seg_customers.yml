@@ -54,6 +54,24 @@ models:
       - name: score_group
         data_type: string
         description: The group under seg_score_by that the customer is scored against. Null without that setting.
+      - name: tenure_days
+        data_type: int
+        description: Days from the first purchase ever to the as-of date, whatever the lookback. Null for a table of totals.
+      - name: average_order_value
+        data_type: double
+        description: Monetary divided by frequency.
+      - name: days_between_orders
+        data_type: double
+        description: The mean days from one order that counts to the next. Null for one order, and for a table of totals.
+      - name: refund_share
+        data_type: double
+        description: The share of the money spent that was paid back, from 0 to 1.
+      - name: product_count
+        data_type: bigint
+        description: Distinct known products bought. Null where the input names no products.
+      - name: favourite_product
+        data_type: string
+        description: The known product with the highest spend after refunds, if that is above 0.
       - name: can_contact
         data_type: boolean
         description: Whether the customer table marks them as open to contact. True for all without such a column.

@@ -1,3 +1,6 @@
+{% do seg_heed([ref("int_seg__segment_findings")]) %}
+{% set lookback_days = seg_setting("seg_lookback_days") %}
+
 with
     segments as (
         select
@@ -31,7 +34,10 @@ with
             min(suggested_action) as suggested_action
         from {{ ref("int_seg__segment_map") }}
         group by segment
-    )
+    ),
+
+    -- A table of totals counts orders, and all of them, whatever the settings.
+    input as (select holds_totals from {{ ref("int_seg__last_order_day") }})
 
 select
     segments.*,
@@ -41,7 +47,31 @@ select
     / nullif(cast(sum(revenue) over () as {{ seg_type("double") }}), 0) as revenue_share,
     advice.segment_order,
     advice.meaning,
-    advice.suggested_action
+    advice.suggested_action,
+    concat_ws(
+        '; ',
+        'last bought '
+        || {{ seg_count_range("min_recency_days", "max_recency_days", "day") }}
+        || ' ago',
+        case
+            when {{ seg_setting("seg_frequency") == "days" }} and not input.holds_totals
+            then 'bought on ' || {{ seg_count_range("min_frequency", "max_frequency", "day") }}
+            else {{ seg_count_range("min_frequency", "max_frequency", "order") }}
+        end,
+        'spent '
+        || {{ seg_money_range("min_monetary", "max_monetary") }}
+        || case when min_monetary < 0 then ' after refunds' else '' end
+        {% if lookback_days %}
+            ,
+            case
+                when not input.holds_totals
+                then
+                    'counting the last '
+                    || {{ seg_count_range(lookback_days, lookback_days, "day") }}
+            end
+        {% endif %}
+    ) as description
 from segments
+cross join input
 inner join advice on segments.segment = advice.segment
 order by advice.segment_order

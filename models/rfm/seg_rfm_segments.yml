@@ -73,3 +73,6 @@ models:
       - name: suggested_action
         data_type: string
         description: What to do about them.
+      - name: description
+        data_type: string
+        description: The range of the members' recency, frequency and spend, in words.

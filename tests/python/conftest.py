@@ -35,3 +35,11 @@ def olist(data, tmp_path_factory):
     return Warehouse(tmp_path_factory.mktemp("olist")).build(
         seg_olist={"path": str(data / "olist")}
     )
+
+
+@pytest.fixture(scope="session")
+def retail(data, tmp_path_factory):
+    """The default build of Online Retail with its products, for tests that only read it."""
+    columns = {"order_id": "InvoiceNo", "order_date": "InvoiceDate", "product": "Description"}
+    orders = {"path": str(data / "online_retail" / "online_retail.parquet"), "columns": columns}
+    return Warehouse(tmp_path_factory.mktemp("retail")).build(seg_orders=orders)

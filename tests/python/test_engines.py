@@ -63,6 +63,7 @@ def settings(tmp_path_factory):
         "amount": random.lognormal(3, 1, 900).round(2) * random.choice([1] * 19 + [-1], 900),
         "status": random.choice(["paid"] * 8 + ["Refunded", AWKWARD], 700)[order],
         AWKWARD: random.choice(["north", "south", None], 900),
+        "item": np.resize(["mug", "Pan", "pot", AWKWARD, None, "mug", "Pan"], 900),
     }
     # Text for the SQL to type, as a loader that guesses nothing leaves it.
     cases = pd.read_csv(io.StringIO(AWKWARD_ORDERS), dtype=str)
@@ -88,6 +89,7 @@ def settings(tmp_path_factory):
     return {
         "seg_orders": {
             "path": str(path),
+            "columns": {"product": "item"},
             "attributes": [AWKWARD, "weight"],
             "amount_per": "row",
         },

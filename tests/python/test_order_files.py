@@ -7,8 +7,6 @@ import duckdb
 import pandas as pd
 import pytest
 
-from builds import Warehouse
-
 SCORES_ONLY = ("--select", "+seg_rfm_customers")
 TOTALS = "select count(*), sum(frequency), sum(monetary), max(as_of_date) from seg_rfm_customers"
 INVOICE = {"customer_id": "CustomerID", "order_id": "InvoiceNo", "order_date": "InvoiceDate"}
@@ -71,12 +69,6 @@ def test_export(warehouse, data, name, columns, encoding, totals):
 @pytest.fixture(scope="module")
 def retail_path(data):
     return str(data / "online_retail" / "online_retail.parquet")
-
-
-@pytest.fixture(scope="module")
-def retail(retail_path, tmp_path_factory):
-    orders = {"path": retail_path, "columns": RETAIL}
-    return Warehouse(tmp_path_factory.mktemp("retail")).build(seg_orders=orders)
 
 
 def test_online_retail(retail):

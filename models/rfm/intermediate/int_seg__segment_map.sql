@@ -1,6 +1,7 @@
 -- The map in effect. A host's own may leave out the two columns of advice.
-{% set name = seg_setting("seg_segment_map") %}
-{% set map = ref(project_name, name) if name else ref("seg_default_segment_map") %}
+{% set name = seg_setting("seg_segment_map") or "seg_default_segment_map" %}
+{% set is_bundled = name in ["seg_default_segment_map", "seg_one_time_segment_map"] %}
+{% set map = ref("segmentation" if is_bundled else project_name, name) %}
 {% set columns = seg_segment_map_columns(map) %}
 
 select

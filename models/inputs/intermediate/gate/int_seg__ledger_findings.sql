@@ -84,7 +84,7 @@ union all
 select
     'note',
     2,
-    'each row holds totals and not one order, so the history, the backtest and all'
-    || ' else that needs the date of each order are empty.'
+    'each row holds totals and not one order, so the history, the backtest, the cohorts'
+    || ' and all else that needs the date of each order are empty.'
 from last_day
 where holds_totals
