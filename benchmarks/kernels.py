@@ -89,6 +89,27 @@ def judge_labels(points: Points, answer: Any, reference: Any) -> str:
     return f"adjusted Rand {agreement:.4f}, {np.sum(answer == -1):,} noise"
 
 
+def our_kmedoids(points: Points) -> Work:
+    from dbt_segmentation.methods.base import Task
+    from dbt_segmentation.methods.kmedoids import KMedoids
+    from dbt_segmentation.methods.sweep import Search, Sweep
+
+    return lambda: KMedoids(k=K).fit(Task(points, len(points), Sweep(points, Search()))).anchors
+
+
+def pypi_kmedoids(points: Points) -> Work:
+    from kmedoids import fasterpam
+    from sklearn.metrics import pairwise_distances
+
+    return lambda: points[fasterpam(pairwise_distances(points), K, random_state=0).medoids]
+
+
+def judge_medoids(points: Points, answer: Any, reference: Any) -> str:
+    from scipy.cluster.vq import vq
+
+    return f"loss {vq(points, answer)[1].sum() / vq(points, reference)[1].sum() - 1:+.2%}"
+
+
 def _kmeans_labels(points: Points) -> Integers:
     from dbt_segmentation.methods import kmeans
     from dbt_segmentation.methods.sweep import sweep

@@ -8,11 +8,21 @@
             "number_1": "double",
             "text_1": "string",
         },
-        "int_seg__fits_in_use": dict.fromkeys(
-            ["algorithm", "status", "problem", "findings"], "string"
+        "int_seg__fits_in_use": dict(
+            dict.fromkeys(["algorithm", "status", "problem", "findings"], "string"),
+            is_primary="boolean",
         ),
+        "int_seg__cluster_rules": {
+            "algorithm": "string",
+            "cluster_id": "int",
+            "rule": "string",
+            "rule_precision": "double",
+            "rule_recall": "double",
+        },
         "int_seg__labelled_points": dict(
-            dict.fromkeys(["distance", "silhouette", "x", "y", "z"], "double"),
+            dict.fromkeys(
+                ["distance", "silhouette", "probability", "x", "y", "z"], "double"
+            ),
             algorithm="string",
             customer_id="string",
             cluster_id="int",
@@ -20,8 +30,8 @@
             coordinates="double[]" if target.type == "duckdb" else "array<double>",
         ),
     }[name] %}
-    {# Like the real one, it waits for the gate. #}
-    {% do ref("int_seg__accepted_input") %}
+    {# Like the real one, it waits for the gate and for any erasure. #}
+    {% do ref("int_seg__clustering_inputs") %}
     {{ return("(" ~ seg_no_rows(dict(columns, clustering="string")) ~ ")") }}
 {% endmacro %}
 

@@ -21,7 +21,7 @@ models:
         description: The cluster's number, which later builds keep. Noise is -1.
       - name: coordinates
         data_type: "{{ 'double[]' if target.type == 'duckdb' else 'array<double>' }}"
-        description: The centre of the cluster's fitted customers.
+        description: The mean of the cluster's fitted customers, or the method's own centre, such as a median or a medoid.
       - name: x
         data_type: double
         description: "The centroid's first plot position: the first coordinate, or the first principal component where there are over three."

@@ -8,6 +8,8 @@
     "calinski_harabasz": "double",
     "stability": "double",
     "split_feature": "string",
+    "left_out_share": "double",
+    "stale_choices": "string",
 } %}
 
 with
@@ -33,7 +35,8 @@ with
             count(case when cluster_id <> -1 then 1 end) as cluster_count,
             sum(customer_count) as customer_count,
             sum(case when cluster_id = -1 then customer_share else 0 end) as noise_share,
-            max(case when cluster_id <> -1 then customer_share end) as largest_share
+            max(case when cluster_id <> -1 then customer_share end) as largest_share,
+            count(case when cluster_id <> -1 and customer_share < 0.01 then 1 end) as tiny_count
         from {{ ref("seg_clusters") }}
         group by clustering, algorithm
     ),
@@ -71,7 +74,7 @@ select
             end,
             case
                 when not found.is_silhouette_exact and silhouette is not null
-                then 'Silhouettes are estimated from groups of nearby customers.'
+                then 'Silhouettes are estimated from a summary of each cluster.'
             end,
             case
                 when found.stability is not null then 'Stability is estimated from small resamples.'
@@ -79,37 +82,7 @@ select
         ),
         ''
     ) as estimated,
-    nullif(
-        concat_ws(
-            ' ',
-            problem,
-            case
-                when found.is_k_lowered then 'There are fewer distinct rows than the k asked for.'
-            end,
-            case
-                when noise_share > 0.5
-                then
-                    'Mostly noise: '
-                    || cast(round(100 * noise_share) as int)
-                    || '% of customers are in no cluster.'
-            end,
-            case
-                when largest_share > 0.85
-                then
-                    'One giant cluster holds '
-                    || cast(round(100 * largest_share) as int)
-                    || '% of customers.'
-            end,
-            case
-                when found.stability < 0.6
-                then 'Unstable: fits on resamples disagree about who belongs together.'
-            end,
-            'A mere split by '
-            || found.split_feature
-            || ': that one feature tells the clusters apart.'
-        ),
-        ''
-    ) as note
+    nullif({{ seg_evaluation_note() }}, '') as note
 from fits
 left join sizes using (clustering, algorithm)
 left join silhouettes using (clustering, algorithm)

@@ -1,6 +1,6 @@
 models:
   - name: seg_cluster_evaluation
-    description: One row for each clustering and algorithm. Measures are taken on the fitted rows, without noise, and are null where undefined.
+    description: One row for each clustering and algorithm. Measures are taken on the fitted rows, without noise and in the method's own distance, and are null where undefined.
     config:
       tags: [seg_clusters]
       contract: {enforced: true}
@@ -48,7 +48,7 @@ models:
         description: The algorithm's parameters as resolved, as JSON.
       - name: is_frozen
         data_type: boolean
-        description: Whether the labels come from a stored model, under refit false.
+        description: Whether the labels come from a frozen model.
       - name: estimated
         data_type: string
         description: What was sampled or estimated.

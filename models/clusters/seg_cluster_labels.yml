@@ -27,7 +27,10 @@ models:
         description: "False for a customer who was labelled but not fitted: an outlier, one with a missing feature, one outside the sample or one new since a frozen fit."
       - name: distance
         data_type: double
-        description: The distance to the cluster's centroid, in coordinates. Null for noise.
+        description: The distance to the cluster's centre, in coordinates and in the method's own distance. Null for noise.
       - name: silhouette
         data_type: double
         description: From -1, nearer another cluster, to 1, well inside this one. Null for noise.
+      - name: probability
+        data_type: double
+        description: The chance that the customer belongs to this cluster, for a method that gives one.

@@ -1,31 +1,60 @@
+{% set name_fields = {"clustering": "string", "cluster_id": "int", "name": "string"} %}
+
 with
-    clusters as (
+    clusters as (select * from {{ ref("int_seg__cluster_sizes") }}),
+
+    rules as (select * from {{ seg_clustering_ref("int_seg__cluster_rules") }}),
+
+    fits as (
         select
-            labels.clustering,
-            labels.algorithm,
-            labels.cluster_id,
-            count(*) as customer_count,
-            count(customers.customer_id) as buyer_count,
-            sum(customers.monetary) as revenue,
-            avg(case when labels.is_fitted then labels.silhouette end) as silhouette
-        from {{ ref("seg_cluster_labels") }} as labels
+            clustering,
+            algorithm,
+            is_primary,
+            {{ seg_json_text("findings", "evaluation.has_medoids") }} = 'true' as has_medoids
+        from {{ seg_clustering_ref("int_seg__fits_in_use") }}
+    ),
+
+    given_names as (
+        select
+            {{ seg_each(seg_json_member("listing", "names", name_fields, is_array=true)) }} as item
+        from {{ ref("int_seg__clustering_inputs") }}
+    ),
+
+    -- The member nearest the stored centre, so that a frozen fit names a customer of today.
+    medoids as (
+        select clustering, algorithm, cluster_id, min(labels.customer_id) as medoid_customer_id
+        from clusters
+        inner join fits using (clustering, algorithm)
+        inner join
+            {{ ref("seg_cluster_labels") }} as labels using (clustering, algorithm, cluster_id)
+        where fits.has_medoids and labels.distance = clusters.least_distance
+        group by clustering, algorithm, cluster_id
+    ),
+
+    described as (
+        select *
+        from clusters
+        inner join fits using (clustering, algorithm)
         left join
-            {{ ref("seg_rfm_customers") }} as customers
-            on labels.customer_id = customers.customer_id
-        group by labels.clustering, labels.algorithm, labels.cluster_id
+            {{ ref("int_seg__cluster_names") }} as names using (clustering, algorithm, cluster_id)
+        left join rules using (clustering, algorithm, cluster_id)
+        left join medoids using (clustering, algorithm, cluster_id)
     ),
 
     named as (
         select
-            clusters.*,
-            coalesce(names.name, 'typical customers') as name,
+            described.*,
+            coalesce(given.item.name, described.name, 'cluster ' || cluster_id) as shown_name,
             sum(customer_count) over whole as total_count,
             sum(revenue) over whole as total_revenue,
             -- Ids that match only in part are probably another set of people.
             sum(buyer_count) over whole = sum(customer_count) over whole as has_revenue
-        from clusters
+        from described
         left join
-            {{ ref("int_seg__cluster_names") }} as names using (clustering, algorithm, cluster_id)
+            given_names as given
+            on described.is_primary
+            and described.clustering = given.item.clustering
+            and described.cluster_id = given.item.cluster_id
         window whole as (partition by clustering, algorithm)
     )
 
@@ -33,8 +62,8 @@ select
     clustering,
     algorithm,
     cluster_id,
-    name || case
-        when count(*) over (partition by clustering, algorithm, name) > 1
+    shown_name || case
+        when count(*) over (partition by clustering, algorithm, shown_name) > 1
         then ' #' || cluster_id
         else ''
     end as cluster_name,
@@ -44,6 +73,11 @@ select
     case
         when has_revenue then cast(revenue as double) / nullif(cast(total_revenue as double), 0)
     end as revenue_share,
-    silhouette
+    silhouette,
+    rule,
+    rule_precision,
+    rule_recall,
+    medoid_customer_id,
+    is_primary
 from named
 order by clustering, algorithm, cluster_id

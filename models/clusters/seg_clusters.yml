@@ -37,3 +37,18 @@ models:
       - name: silhouette
         data_type: double
         description: The mean silhouette of the cluster's fitted customers.
+      - name: rule
+        data_type: string
+        description: A SQL condition on the source's columns that picks out the cluster. The rules of one result do not overlap. Null where no short rule finds any of it, and beyond the 200 largest clusters.
+      - name: rule_precision
+        data_type: double
+        description: The share of the customers whom the rule picks that are in the cluster.
+      - name: rule_recall
+        data_type: double
+        description: The share of the cluster that the rule picks.
+      - name: medoid_customer_id
+        data_type: string
+        description: The customer at the cluster's centre, for a method whose centres are real customers.
+      - name: is_primary
+        data_type: boolean
+        description: Whether this is the clustering's main result, the one that its names setting refers to.

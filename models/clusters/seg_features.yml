@@ -27,7 +27,7 @@ models:
         description: Whether it holds text.
       - name: transform
         data_type: string
-        description: log, none, one-hot, left out or described only.
+        description: log, none, one-hot, presence, left out or described only.
       - name: skewness
         data_type: double
         description: The population skewness before the log.
@@ -75,4 +75,4 @@ models:
         description: Customers whom this feature's fence kept out of the fit.
       - name: note
         data_type: string
-        description: Why the feature was left out.
+        description: Why the feature was left out, or that its rare values were pooled.

@@ -13,6 +13,7 @@ from dbt_segmentation.clustering import store
 from dbt_segmentation.steps.features import load_features
 from dbt_segmentation.steps.fits import check_settings, update_fits
 from dbt_segmentation.steps.labels import label_customers
+from dbt_segmentation.steps.rules import write_rules
 
 # The store that 0.1.1 left after two builds, and the made-up people and labels of the second.
 FORMAT_1 = Path(__file__).parent / "format_1"
@@ -67,12 +68,22 @@ class Nights:
             "is_empty_run": False,
         }
         frames = [session.from_arrow(pa.Table.from_pylist([each])) for each in (declared, inputs)]
+        self.settings = frames[0]
         loaded = self.keep("features", load_features(session, *frames))
         fits = update_fits(session, *frames, loaded, "fits", full_refresh, print)
         in_use = self.keep("fits", fits).filter(
             f"owner = '{inputs['owner']}' and status <> 'unused'"
         )
         return label_customers(session, in_use, loaded, print).df()
+
+    def rules(self, labels):
+        """The rules of the last run's clusters."""
+        labelled = self.keep("labels", pa.Table.from_pandas(labels.drop(columns="coordinates")))
+        members = self.session.sql(
+            "select features.*, algorithm, cluster_id"
+            " from features join labels using (clustering, customer_id)"
+        )
+        return write_rules(self.session, self.settings, labelled, members).df()
 
     def stored(self):
         return store.read_rows(pa.table(self.session.table("fits")))
@@ -81,3 +92,22 @@ class Nights:
         self.session.register("result", pa.table(frame))
         self.session.execute(f"create or replace table {name} as from result")
         return self.session.table(name)
+
+
+def check_rules(session, source, labels, rules):
+    """Run each rule on the source, and give the share of customers that a method's rules place."""
+    agreements = {}
+    for algorithm, own in rules.dropna(subset="rule").groupby("algorithm"):
+        clusters = labels[labels.algorithm == algorithm].set_index("customer_id").cluster_id
+        seen, hit_count = set(), 0
+        for row in own.itertuples():
+            picked = (
+                session.sql(f"select customer_id from {source} where {row.rule}").df().customer_id
+            )
+            hits = (clusters[picked] == row.cluster_id).sum()
+            assert row.rule_precision == hits / len(picked)
+            assert row.rule_recall == hits / (clusters == row.cluster_id).sum()
+            assert seen.isdisjoint(picked)
+            seen, hit_count = seen | set(picked), hit_count + hits
+        agreements[algorithm] = hit_count / len(clusters)
+    return agreements

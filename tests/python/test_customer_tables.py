@@ -97,7 +97,7 @@ def test_row_order_makes_no_difference(built):
 def test_names_say_what_sets_a_cluster_apart(built):
     assert built.rows(
         "select cluster_name from seg_clusters where clustering = 'gappy' order by cluster_id"
-    )[1] == ("no children, plan gold",)
+    )[1] == ("mostly no children, plan gold",)
     names = built.frame(
         "from seg_clusters where clustering = 'plain' and algorithm = 'kmeans'"
     ).cluster_name

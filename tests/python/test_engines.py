@@ -103,6 +103,12 @@ def settings(tmp_path_factory):
                 "features": ["NumVisits", "income", AWKWARD],
                 "describe": ["constant"],
                 "pca": 2,
+                "names": {1: AWKWARD},
+                "algorithms": {
+                    "kmedoids": None,
+                    "gaussian_mixture": {"k": 3},
+                    "agglomerative": None,
+                },
             },
         },
     }
@@ -126,6 +132,9 @@ def comparable(path):
     if "parameters" in frame:
         parameters = pd.json_normalize(list(frame.pop("parameters").map(json.loads)))
         frame = frame.join(parameters.add_prefix("parameters."))
+    if "rule" in frame:
+        # Each engine has its own way of quoting.
+        frame["rule"] = frame.rule.str.replace(r"[\"'`\\]", "", regex=True)
     if "coordinates" in frame:
         frame = frame.join(frame.pop("coordinates").apply(pd.Series))
     keys = list(frame.select_dtypes(exclude="float").columns)

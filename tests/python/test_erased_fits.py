@@ -1,6 +1,7 @@
 """Erasing people from stored fits, on made-up customers."""
 
 import hashlib
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,9 @@ from scipy.spatial.distance import cdist
 from clusterings import FORMAT_1, PEOPLE, Nights, blobs
 from dbt_segmentation.methods import METHODS
 from dbt_segmentation.steps.erasure import clean_store
+from example_projects import copy_example, hide_library
+
+STORE = "main_seg_internal.int_seg__fits"
 
 
 def key_of(customer_id):
@@ -88,3 +92,43 @@ def test_people_leave_a_format_1_store_one_after_another(step):
     # Of 35 distinct points, the five have gone, and few that could have been theirs.
     assert 27 <= len(tree.anchors) <= 30
     assert cdist(points.loc[["a0"]], tree.anchors).min() == 0
+
+
+def test_an_erased_medoid_passes_to_the_nearest_member():
+    nights, table = Nights(), blobs(a=60, b=50, c=40)
+    settings, erased = {"algorithms": {"kmedoids": {"k": 3}}}, []
+    labels = nights.run(table, refit=False, **settings)
+    first = labels.query("cluster_id == 1").sort_values("distance")
+    points = points_of(first)
+    for medoid, heir in pairwise(first.customer_id[:3]):
+        erased.append(medoid)
+        labels = nights.run(table, inputs=erasing(nights, *erased), **settings)
+        assert labels.query("cluster_id == 1 and distance == 0").customer_id.tolist() == [heir]
+        assert traces(nights, medoid, points.loc[medoid]) == []
+
+
+def test_without_a_clustering_only_a_store_with_fits_needs_the_library(tmp_path):
+    bare, equipped = copy_example("salon", tmp_path / "a"), copy_example("salon", tmp_path / "b")
+    hide_library(bare, installed=[])
+    settings = {"seg_orders": {"table": "orders"}, "seg_erased": {"table": "gone"}}
+    settings["seg_clusterings"] = {}
+    selection = ("--select", "+seg_cluster_labels")
+    inputs = """
+        create table orders as select 'a' as customer_id, date '2024-01-01' as order_date, 5 amount;
+        create table gone as select 'b3' as customer_id
+    """
+    old_tables = f"""
+        create schema if not exists main_seg_internal;
+        create or replace table {STORE} as from '{FORMAT_1 / "int_seg__fits.parquet"}';
+        create table main_seg_internal.raw_seg__features as from gone
+    """
+    bare.rows(inputs)
+    bare.build(*selection, **settings).rows(old_tables)
+    assert "needs the package's Python library" in bare.refusal(*selection, **settings)
+
+    holders = f"select count(*) from {STORE} where list_contains(member_keys, {key_of('b3')})"
+    equipped.rows(f"{inputs}; {old_tables}")
+    assert equipped.value(holders) == 6
+    assert equipped.build(*selection, **settings).value(holders) == 0
+    assert equipped.value(f"select count(model) from {STORE}") == 6
+    assert not equipped.rows("from duckdb_tables() where table_name = 'raw_seg__features'")

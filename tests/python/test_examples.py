@@ -216,3 +216,17 @@ def test_rfm_sweep_follows_scikit_learn(tmp_path):
     assert (curve.inertia / expected).mean() <= 1
     parameters = json.loads(sweep.value("select parameters from seg_cluster_evaluation"))
     assert curve.index[curve.is_chosen].tolist() == [parameters["k"]]
+
+
+def test_baskets_are_grouped_by_what_they_hold(tmp_path):
+    shop = copy_example("baskets", tmp_path).build("--warn-error")
+    assert shop.rows("select typical_basket from typical_baskets order by cluster_id") == [
+        (["coffee", "filters", "grinders"],),
+        (["honey", "tea", "teapots"],),
+        (["flour", "tins", "yeast"],),
+    ]
+    purchases = pd.read_csv(EXAMPLES / "baskets" / "made_up_purchases.csv")
+    baskets = pd.crosstab(purchases.customer_id, purchases["product"]) > 0
+    medoids = shop.frame("from typical_baskets").medoid_customer_id.astype(int)
+    nearest = cdist(baskets, baskets.loc[medoids], "jaccard").min(axis=1)
+    np.testing.assert_allclose(labels(shop, "baskets", "kmedoids").distance, nearest)

@@ -121,3 +121,16 @@ def test_a_bad_option_is_named_with_its_rule(values, message):
     with pytest.raises(InputError) as error:
         check_settings({"seg_clusterings": {"a": SETTINGS | values}})
     assert str(error.value).startswith(f"seg_clusterings.a.{message}")
+
+
+def test_a_kept_choice_that_a_fresh_build_would_change_is_noted():
+    def stale(found):
+        return found.findings["evaluation"]["stale_choices"]
+
+    first = fit(ring(3, 300))
+    assert stale(first) is stale(fit(ring(3, 310), first)) is None
+    assert "k = 3 is kept from an earlier build; a fresh one would choose 4" in stale(
+        fit(ring(4, 300), first)
+    )
+    skewed = np.random.default_rng(0).lognormal(size=(300, 2))
+    assert "A fresh build would take the log of u." in stale(fit(skewed, first))

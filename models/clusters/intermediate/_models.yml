@@ -1,6 +1,6 @@
 models:
   - name: int_seg__clustering_inputs
-    description: One row that tells Python where each clustering's customers and stored fits are.
+    description: One row that says where each clustering's customers and stored fits are, and lists its columns and given names.
     config: {materialized: table}
 
   - name: raw_seg__features
@@ -39,6 +39,14 @@ models:
   - name: int_seg__members
     description: Each customer's features beside each of their labels, and once more with no algorithm, for all customers.
     config: {materialized: view}
+
+  - name: int_seg__cluster_rules
+    description: Each cluster's rule, measured on all of today's customers.
+    config: *python_half
+
+  - name: int_seg__cluster_sizes
+    description: Each cluster's members and their money, added up.
+    config: {materialized: table}
 
   - name: int_seg__value_counts
     description: How many members of each cluster, and how many of all customers, hold each value of each column.

@@ -1,13 +1,14 @@
--- A name from the three traits that most set a cluster apart. Clusters that would share a name add
--- the typical value on which they differ most.
+-- A name from the three traits that most set a cluster apart, or from its figures if none does.
+-- Clusters that would share a name add the typical value on which they differ most.
 with
     traits as (
         select
             *,
+            bool_or(is_notable) over (partition by clustering, algorithm, cluster_id) as stands_out,
             row_number() over (
                 partition by clustering, algorithm, cluster_id
                 -- Rounding keeps the order of a sum from reordering equal traits.
-                order by is_notable desc, round(abs(effect), 6) desc, position
+                order by is_notable desc, detail is null, round(abs(effect), 6) desc, position
             ) as place
         from
             (
@@ -25,7 +26,7 @@ with
             clustering,
             algorithm,
             cluster_id,
-            case when is_notable then phrase end as phrase,
+            case when is_notable then phrase when not stands_out then detail end as phrase,
             row_number() over (
                 partition by clustering, algorithm, cluster_id order by position
             ) as turn
@@ -48,7 +49,7 @@ with
                     ),
                     ''
                 ),
-                'typical customers'
+                'cluster ' || cluster_id
             )
             || case when cluster_id = -1 then ' (scattered)' else '' end as name
         from chosen
@@ -59,7 +60,7 @@ with
         select
             plain.*,
             traits.position,
-            traits.detail,
+            case when not contains(plain.name, traits.detail) then traits.detail end as detail,
             count(*) over twins as twin_count,
             max(traits.effect) over twins - min(traits.effect) over twins as spread
         from plain

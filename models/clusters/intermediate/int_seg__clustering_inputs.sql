@@ -1,6 +1,6 @@
 -- Python opens the names that are given here, and the refs that make them order the build.
 -- depends_on: {{ ref("int_seg__accepted_input") }}
-{% set clusterings, columns = [], [] %}
+{% set clusterings, columns, given_names = [], [], [] %}
 {% for name, clustering in seg_setting("seg_clusterings").items() %}
     {% set relation_name = (
         seg_relation_name("seg_clusterings." ~ name, clustering)
@@ -9,6 +9,9 @@
     ) %}
     {% set names = seg_clustering_columns(clustering) %}
     {% do clusterings.append({"name": name, "columns": names, "relation_name": relation_name}) %}
+    {% for number, text in clustering.names.items() %}
+        {% do given_names.append({"clustering": name, "cluster_id": number | int, "name": text}) %}
+    {% endfor %}
     {% for feature in names %}
         {% do columns.append(
             dict(
@@ -32,7 +35,7 @@
 
 select
     {{ seg_text(tojson(clusterings)) }} as clusterings,
-    {{ seg_text(tojson({"columns": columns})) }} as listing,
+    {{ seg_text(tojson({"columns": columns, "names": given_names})) }} as listing,
     {{ seg_as_text(seg_text(erased)) }} as erased_table,
     {{ seg_text(seg_owner()) }} as owner,
     -- A store has one possible owner where its schema is named after that owner's, as by default.

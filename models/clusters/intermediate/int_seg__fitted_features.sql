@@ -10,4 +10,4 @@ inner join
     {{ ref("seg_features") }} as features
     on stats.clustering = features.clustering
     and stats.feature = features.feature
-where features.transform in ('none', 'log', 'one-hot')
+where features.transform in ('none', 'log', 'one-hot', 'presence')

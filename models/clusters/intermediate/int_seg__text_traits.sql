@@ -25,6 +25,6 @@ select
     (customer_share - overall_share) / sqrt(overall_share * (1 - overall_share)) as effect,
     customer_share - overall_share >= 0.15 as is_notable,
     words || case when customer_share < 0.95 then ' mostly ' else ' ' end || value as phrase,
-    cast(null as string) as detail
+    words || case when customer_share < 0.95 then ' mostly ' else ' ' end || value as detail
 from shares
-where customer_share > 0.5 and overall_share < 1
+where customer_share > 0.5 and overall_share < 1 and value <> '(other)'

@@ -7,6 +7,7 @@ import numpy as np
 from sklearn import metrics
 
 from dbt_segmentation.arrays import NOISE, Integers, Points
+from dbt_segmentation.kernels.distances import Metric, pairwise, to_centres, to_unit_length
 from dbt_segmentation.kernels.rows import group_sums, squared_distances
 from dbt_segmentation.methods.base import Method, Partition, Task
 from dbt_segmentation.methods.sweep import Search, Sweep
@@ -44,6 +45,31 @@ def measure(points: Points, labels: Integers) -> dict[str, Any]:
     }
 
 
+def measure_by(metric: Metric, points: Points, labels: Integers, centres: Points) -> dict[str, Any]:
+    """The same three, with another distance in place of the straight one.
+
+    Calinski-Harabasz takes its sums of squares from the pairs among the first 2,000 rows.
+    """
+    points, labels = points[labels != NOISE], labels[labels != NOISE]
+    distances, k = to_centres(points, centres[labels], metric), len(centres)
+    found = {"inertia": float(np.square(distances).sum())} if k else {}
+    if not 2 <= k < len(points):
+        return found
+    radii = np.bincount(labels, distances) / np.bincount(labels)
+    centres = to_unit_length(centres) if metric == "cosine" else centres
+    apart = pairwise(centres, centres, metric)
+    ratios = (radii[:, None] + radii) / np.where(apart > 0, apart, np.inf)
+    found["davies_bouldin"] = float(ratios.max(axis=1).mean())
+
+    prefix, own = points[:_COMPARED_ROWS], labels[:_COMPARED_ROWS]
+    squares = np.square(pairwise(prefix, prefix, metric))
+    within = ((squares * (own[:, None] == own)).sum(axis=1) / np.bincount(own)[own]).sum()
+    if within > 0:
+        ratio = squares.sum() / len(prefix) / within - 1
+        found["calinski_harabasz"] = float(ratio * (len(points) - k) / (k - 1))
+    return found
+
+
 def stability(task: Task, method: Method, partition: Partition) -> float | None:
     """The mean adjusted Rand index between fits on four resamples, or None if it is undefined.
 
@@ -61,8 +87,8 @@ def stability(task: Task, method: Method, partition: Partition) -> float | None:
     labellings = []
     for _ in range(_RESAMPLES):
         resample = points[random.choice(len(points), size, replace=False)]
-        part = Task(resample, Sweep(resample, Search()))
-        refit = method.refit(part, partition.parameters, size / len(points))
-        labellings.append(method.predictor(refit)(points[:_COMPARED_ROWS]))
+        part = Task(resample, task.row_count, Sweep(resample, Search()), task.metric)
+        refit = method.refit(part, partition.parameters)
+        labellings.append(method.predictor(refit, task.metric)(points[:_COMPARED_ROWS]))
     pairs = combinations(labellings, 2)
     return float(np.mean([metrics.adjusted_rand_score(*pair) for pair in pairs]))

@@ -108,7 +108,10 @@ def _describe(
         reason = "it is empty" if values.null_count == len(values) else "it is constant"
         return {"transform": "left out", "note": f"Left out of the fit: {reason}."}
     if is_text(values):
-        return {"transform": "one-hot"}
+        pooled = "Values that under 1% of customers hold are pooled." if feature.is_pooled else None
+        return {"transform": "one-hot", "note": pooled}
+    if feature.is_presence:
+        return {"transform": "presence"}
     before = values.to_numpy()[prepared.is_complete]
     after = signed_log(before) if feature.is_logged else before
     low, high = feature.low_fence, feature.high_fence

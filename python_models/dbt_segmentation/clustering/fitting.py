@@ -1,24 +1,27 @@
 """Fit one clustering under each of its methods, in step with its last fit."""
 
-from collections.abc import Callable, Mapping
+import warnings
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
+from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
 from dbt_segmentation.arrays import NOISE, Integers, Mask, Points
 from dbt_segmentation.clustering import evaluation, findings
 from dbt_segmentation.clustering.customers import Customers, is_text
 from dbt_segmentation.clustering.numbering import Numbering, number_clusters
-from dbt_segmentation.clustering.preparation import Prepared, prepare
+from dbt_segmentation.clustering.preparation import Prepared, needs_log, prepare
 from dbt_segmentation.clustering.recipe import Recipe
 from dbt_segmentation.clustering.store import Choices, Fit, Members
 from dbt_segmentation.errors import InputError
+from dbt_segmentation.kernels.cells import exact_cells
 from dbt_segmentation.kernels.dendrogram import Merge
 from dbt_segmentation.kernels.rows import fingerprints
-from dbt_segmentation.kernels.silhouette import summarise
-from dbt_segmentation.methods.base import Form, Method, Partition, Task
+from dbt_segmentation.kernels.silhouette import EXACT_ROWS, summarise
+from dbt_segmentation.methods.base import Form, Method, Partition, Predictor, Task
 from dbt_segmentation.methods.sweep import Choice, Search, Sweep
 
 MOST_CLUSTERS = 5_000
@@ -50,7 +53,10 @@ class _Groundwork:
 def fit_clustering(job: Job) -> dict[str, Fit]:
     """Raises TooFewRowsError if there is nothing to cluster."""
     # More threads would compete with the warehouse's own, and change the last digits.
-    with threadpool_limits(1):
+    with (
+        threadpool_limits(1),
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
         groundwork = _lay_groundwork(job)
         fits = {algorithm: _fit(job, groundwork, algorithm) for algorithm in job.recipe.algorithms}
     sweep = groundwork.task.sweep
@@ -82,7 +88,7 @@ def _lay_groundwork(job: Job) -> _Groundwork:
         "loadings": findings.describe_components(prepared.preparation),
     }
     choices = kept or Choices(job.row_count, logged)
-    return _Groundwork(prepared, points, Task(fitted, sweep), choices, shared)
+    return _Groundwork(prepared, points, Task(fitted, len(fitted), sweep), choices, shared)
 
 
 def _kept_choices(job: Job) -> Choices | None:
@@ -99,6 +105,9 @@ def _fit(job: Job, groundwork: _Groundwork, algorithm: str) -> Fit:
     job.report(f"{job.name}: fitting {algorithm} on {len(task.points):,} rows")
     method: Method = job.recipe.algorithms[algorithm]
     earlier = job.earlier.get(algorithm)
+    task = replace(task, metric=method.metric(job.recipe.distance))
+    if earlier and earlier.recipe.plain() == job.recipe.plain() and _kept_choices(job):
+        task = replace(task, kept_k=len(earlier.centroids))
     if earlier and method.has_centres:
         task = replace(task, previous=earlier.preparation.carry(earlier.form.anchors, preparation))
     partition = method.fit(task)
@@ -107,7 +116,9 @@ def _fit(job: Job, groundwork: _Groundwork, algorithm: str) -> Fit:
             f"seg_clusterings.{job.name}.algorithms.{algorithm} gives {count:,} clusters, and the "
             f"limit is {MOST_CLUSTERS:,}. Set its options for fewer, larger ones."
         )
-    labels, is_fitted = _label_everyone(groundwork, method, partition)
+    labels, is_fitted = _label_everyone(
+        groundwork, partition, method.predictor(partition, task.metric)
+    )
 
     keys = job.customers.keys
     earlier_ids = earlier.members.find(keys)[1] if earlier else np.full(len(keys), NOISE)
@@ -118,15 +129,25 @@ def _fit(job: Job, groundwork: _Groundwork, algorithm: str) -> Fit:
     sample = task.points[: len(partition.labels)]
     means = evaluation.cluster_means(sample, partition.labels)
     centroids = partition.anchors if method.has_centres else means
-    groups = summarise(sample, numbering.apply(partition.labels))
+    groups = summarise(sample, numbering.apply(partition.labels), task.metric)
+    is_straight = task.metric == "euclidean"
     wanted_k = getattr(method, "k", None)
     evaluated = {
         "parameters": partition.parameters,
         "fitted_count": len(sample),
         "is_sampled": len(sample) < len(task.points) or len(keys) < job.row_count,
-        "is_silhouette_exact": bool(groups.is_exact),
-        "is_k_lowered": isinstance(wanted_k, int) and bool(count < wanted_k),
-        **evaluation.measure(sample, partition.labels),
+        "is_silhouette_exact": groups.is_exact
+        and (is_straight or bool(exact_cells(sample, EXACT_ROWS))),
+        "is_k_lowered": isinstance(wanted_k, int) and bool(exact_cells(sample, wanted_k - 1)),
+        "has_medoids": method.has_medoids,
+        "left_out_share": float(1 - groundwork.prepared.is_fitted.mean()),
+        "stale_choices": " ".join(_stale_choices(job, groundwork, task, wanted_k, partition))
+        or None,
+        **(
+            evaluation.measure(sample, partition.labels)
+            if is_straight
+            else evaluation.measure_by(task.metric, sample, partition.labels, centroids)
+        ),
         "stability": evaluation.stability(task, method, partition),
         "split_feature": findings.find_split(job.customers, is_fitted, members.cluster_ids),
     }
@@ -150,8 +171,27 @@ def _fit(job: Job, groundwork: _Groundwork, algorithm: str) -> Fit:
     )
 
 
+def _stale_choices(
+    job: Job, groundwork: _Groundwork, task: Task, wanted_k: object, partition: Partition
+) -> Iterator[str]:
+    """A sentence for each kept automatic choice that a fresh build would make differently."""
+    if wanted_k == "auto":
+        kept = task.kept_k if partition.fresh_k else task.sweep.choice.k
+        fresh = partition.fresh_k or task.sweep.fresh_choice.k
+        if kept and kept != fresh:
+            yield f"k = {kept} is kept from an earlier build; a fresh one would choose {fresh}."
+    if job.recipe.log != "auto" or not _kept_choices(job):
+        return
+    for feature in groundwork.prepared.preparation.features:
+        if feature.categories is None and not feature.is_presence:
+            numbers = job.customers.features[feature.name].to_numpy()
+            if needs_log(numbers[groundwork.prepared.is_complete]) != feature.is_logged:
+                verb = "would not" if feature.is_logged else "would"
+                yield f"A fresh build {verb} take the log of {feature.name}."
+
+
 def _label_everyone(
-    groundwork: _Groundwork, method: Method, partition: Partition
+    groundwork: _Groundwork, partition: Partition, predict: Predictor
 ) -> tuple[Integers, Mask]:
     """Every row's label, and whether it was fitted. A fit may cover only the first usable rows."""
     is_fitted = groundwork.prepared.is_fitted.copy()
@@ -159,7 +199,7 @@ def _label_everyone(
     labels = np.empty(len(is_fitted), dtype=np.int64)
     labels[is_fitted] = partition.labels
     if not is_fitted.all():
-        labels[~is_fitted] = method.predictor(partition)(groundwork.points[~is_fitted])
+        labels[~is_fitted] = predict(groundwork.points[~is_fitted])
     return labels, is_fitted
 
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from dbt_segmentation.arrays import Floats, Integers, Points
 from dbt_segmentation.clustering.customers import Customers
 from dbt_segmentation.clustering.store import Fit
-from dbt_segmentation.kernels.rows import squared_lengths
+from dbt_segmentation.kernels.distances import to_centres
 from dbt_segmentation.kernels.silhouette import silhouettes
 from dbt_segmentation.methods.base import Predictor
 
@@ -24,6 +24,7 @@ SCHEMA = pa.schema(
         "is_fitted": pa.bool_(),
         "distance": pa.float64(),
         "silhouette": pa.float64(),
+        "probability": pa.float64(),
         # A customer's position is the same under every method, so only the first one's row has it.
         "coordinates": pa.list_(pa.float64()),
         **dict.fromkeys("xyz", pa.float64()),
@@ -40,7 +41,7 @@ class Model:
 
     @cached_property
     def _predict(self) -> Predictor:
-        return self.fit.method.predictor(self.fit.form)
+        return self.fit.method.predictor(self.fit.form, self.fit.metric)
 
     def label(self, keys: Integers, points: Points) -> dict[str, pa.Array]:
         is_seen, cluster_ids, is_fitted = self.fit.members.find(keys)
@@ -48,13 +49,17 @@ class Model:
         is_open = ~(is_seen & self.is_fresh)
         if is_open.any():
             cluster_ids[is_open] = self._predict(points[is_open])
-        scores = silhouettes(points, cluster_ids, self.fit.groups, is_fitted & self.is_fresh)
+        scores = silhouettes(
+            points, cluster_ids, self.fit.groups, is_fitted & self.is_fresh, self.fit.metric
+        )
+        chances = self.fit.method.probabilities(self.fit.form, points)
         return {
             "algorithm": pa.repeat(self.fit.algorithm, len(keys)),
             "cluster_id": pa.array(cluster_ids, pa.int32()),
             "is_fitted": pa.array(is_fitted),
             "distance": pa.array(self._distances(points, cluster_ids), from_pandas=True),
             "silhouette": pa.array(scores, from_pandas=True),
+            **({} if chances is None else {"probability": pa.array(chances)}),
         }
 
     def _distances(self, points: Points, cluster_ids: Integers) -> Floats:
@@ -62,7 +67,7 @@ class Model:
         centroids = np.full((self.fit.next_cluster_id + 1, points.shape[1]), np.nan)
         for cluster_id, centroid in self.fit.centroids.items():
             centroids[cluster_id] = centroid
-        return np.sqrt(squared_lengths(points - centroids.take(cluster_ids, axis=0)))
+        return to_centres(points, centroids.take(cluster_ids, axis=0), self.fit.metric)
 
 
 def label_batch(models: Mapping[str, Sequence[Model]], batch: pa.Table) -> pa.Table:
@@ -82,7 +87,7 @@ def _label_clustering(models: Sequence[Model], rows: pa.Table) -> Iterator[pa.Ta
     points = preparation.coordinates(customers)
     offsets = np.arange(len(points) + 1) * points.shape[1]
 
-    shared = dict.fromkeys("xyz", pa.nulls(len(rows), pa.float64()))
+    shared = dict.fromkeys([*"xyz", "probability"], pa.nulls(len(rows), pa.float64()))
     shared["coordinates"] = pa.nulls(len(rows), SCHEMA.field("coordinates").type)
     shared |= {name: rows[name] for name in ("clustering", "customer_id")}
     position = dict(zip("xyz", preparation.plot_positions(points).T, strict=False))

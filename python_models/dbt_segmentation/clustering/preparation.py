@@ -1,4 +1,4 @@
-"""From features to coordinates: encode, log, fence, scale and project."""
+"""From features to coordinates: encode, log, fence, scale, weigh and project."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,8 +14,10 @@ from dbt_segmentation.arrays import Floats, Mask, Points
 from dbt_segmentation.clustering.customers import Customers, is_text
 from dbt_segmentation.clustering.recipe import Recipe
 from dbt_segmentation.errors import InputError
+from dbt_segmentation.kernels.distances import to_unit_length
 
-MOST_CATEGORIES = 50
+# Text values that a smaller share of customers hold are pooled.
+_RARE = 0.01
 MOST_COLUMNS = 500
 _PLOT_AXES = 3
 # Rows that differ by less have squared distances that round to nothing.
@@ -28,27 +30,36 @@ class TooFewRowsError(Exception):
 
 @dataclass(frozen=True)
 class Feature:
-    """How one feature becomes columns: a number as one, text as one for each category."""
+    """How one feature becomes columns: a number as one, text as one for each category.
+
+    With `is_pooled`, one more column stands for all other text. With `is_presence`, a number says
+    only whether it is above 0.
+    """
 
     name: str
     categories: list[str] | None = None
     is_logged: bool = False
     low_fence: float | None = None
     high_fence: float | None = None
+    is_pooled: bool = False
+    is_presence: bool = False
 
     @property
     def column_names(self) -> list[str]:
         if self.categories is None:
             return [self.name]
-        return [f"{self.name} = {category}" for category in self.categories]
+        return [f"{self.name} = {each}" for each in self.categories + ["(other)"] * self.is_pooled]
 
     def encode(self, values: pa.ChunkedArray) -> Points:
         """This feature's columns, with NaN where the value is missing."""
         if self.categories is None:
             numbers = values.to_numpy()[:, None]
+            if self.is_presence:
+                return np.asarray(numbers > 0, dtype=float)
             return signed_log(numbers) if self.is_logged else numbers
-        places = pc.index_in(values.cast(pa.string()), pa.array(self.categories)).fill_null(-1)
-        columns = (places.to_numpy()[:, None] == np.arange(len(self.categories))).astype(float)
+        places = pc.index_in(values.cast(pa.string()), pa.array(self.categories))
+        places = places.fill_null(len(self.categories))
+        columns = (places.to_numpy()[:, None] == np.arange(len(self.column_names))).astype(float)
         columns[values.is_null().to_numpy()] = np.nan
         return np.asarray(columns)
 
@@ -76,12 +87,13 @@ class Preparation:
     pca: Projection | None
     # The first components of coordinates that have too many dimensions to draw.
     plot: Projection | None
+    has_unit_length: bool = False
 
     @classmethod
     def from_plain(cls, plain: Mapping[str, Any]) -> "Preparation":
         features = [Feature(**feature) for feature in plain["features"]]
         pca, plot = (plain[key] and Projection(**plain[key]) for key in ("pca", "plot"))
-        return cls(features, plain["medians"], plain["means"], plain["scales"], pca, plot)
+        return cls(**{**plain, "features": features, "pca": pca, "plot": plot})
 
     @property
     def column_names(self) -> list[str]:
@@ -92,7 +104,8 @@ class Preparation:
         np.copyto(columns, self.medians, where=np.isnan(columns))
         columns -= self.means
         columns /= self.scales
-        return self.pca.apply(columns) if self.pca else columns
+        points = self.pca.apply(columns) if self.pca else columns
+        return to_unit_length(points) if self.has_unit_length else points
 
     def plot_positions(self, points: Points) -> Points:
         return self.plot.apply(points) if self.plot else points[:, :_PLOT_AXES]
@@ -114,7 +127,13 @@ class Prepared:
 
 
 def prepare(customers: Customers, recipe: Recipe, setting_name: str) -> Prepared:
-    usable = {name: values for name, values in customers.features.items() if varies(values)}
+    is_set = recipe.distance == "jaccard"
+    # Among sets, a gap means absent, and what everyone has still makes two of them more alike.
+    usable = {
+        name: values.fill_null(0) if is_set and not is_text(values) else values
+        for name, values in customers.features.items()
+        if varies(values) or (is_set and values.null_count < len(values))
+    }
     if not usable:
         count = len(customers)
         reason = f"all {count:,} rows have the same features" if count else "there are no rows"
@@ -140,15 +159,17 @@ def prepare(customers: Customers, recipe: Recipe, setting_name: str) -> Prepared
     if len(fitted) < 2 or np.ptp(fitted, axis=0).max() < _LEAST_SPREAD:
         raise TooFewRowsError("the rows without gaps or outliers all have the same features")
 
-    means, scales = np.zeros(width), np.ones(width)
-    if recipe.scale:
-        means = fitted.mean(axis=0)
-        scales = np.where(np.ptp(fitted, axis=0) >= _LEAST_SPREAD, fitted.std(axis=0), 1.0)
-        fitted -= means
-        fitted /= scales
+    means, scales = _scaling(features, fitted, recipe)
+    fitted -= means
+    fitted /= scales
     pca = _principal_components(fitted, recipe.pca) if recipe.pca else None
-    plot = _principal_components(fitted, _PLOT_AXES) if not pca and width > _PLOT_AXES else None
-    preparation = Preparation(features, medians, means.tolist(), scales.tolist(), pca, plot)
+    is_cosine = recipe.distance == "cosine"
+    plot = None
+    if not pca and width > _PLOT_AXES:
+        plot = _principal_components(to_unit_length(fitted) if is_cosine else fitted, _PLOT_AXES)
+    preparation = Preparation(
+        features, medians, means.tolist(), scales.tolist(), pca, plot, is_cosine
+    )
     return Prepared(preparation, is_complete, is_fitted)
 
 
@@ -171,19 +192,23 @@ def _learn_feature(
 ) -> Feature:
     is_listed = recipe.log != "auto" and name in recipe.log
     if is_text(values):
-        categories = sorted(values.unique().to_pylist())
         if is_listed:
             raise InputError(f'{setting_name}.log must list numbers; "{name}" holds text.')
-        if len(categories) > MOST_CATEGORIES:
+        counts = values.value_counts()
+        common = counts.field("values").filter(
+            counts.field("counts").to_numpy() >= _RARE * len(values)
+        )
+        if not len(common):
             raise InputError(
-                f'{setting_name}.features: "{name}" has {len(categories):,} different values, and '
-                f"a text feature may have {MOST_CATEGORIES}. Group them in a model, or move the "
-                "column to describe."
+                f'{setting_name}.features: "{name}" has {len(counts):,} different values, and 1% '
+                "of customers share none. Group them in a model, or move the column to describe."
             )
-        return Feature(name, categories)
+        return Feature(name, sorted(common.to_pylist()), is_pooled=len(common) < len(counts))
+    if recipe.distance == "jaccard":
+        return Feature(name, is_presence=True)
 
     numbers = values.to_numpy()
-    is_logged = is_listed or (recipe.log == "auto" and _needs_log(numbers))
+    is_logged = is_listed or (recipe.log == "auto" and needs_log(numbers))
     feature = Feature(name, is_logged=is_logged)
     low, high = np.percentile(feature.encode(values), [5, 95]).tolist()
     if recipe.exclude_outliers and (span := high - low) > 0:
@@ -191,7 +216,26 @@ def _learn_feature(
     return feature
 
 
-def _needs_log(numbers: Floats) -> bool:
+def _scaling(features: Sequence[Feature], columns: Points, recipe: Recipe) -> tuple[Floats, Floats]:
+    """What to take from each column, and divide it by, for every feature to count by its weight."""
+    owners = np.repeat(np.arange(len(features)), [len(each.column_names) for each in features])
+    weights = np.array([recipe.weights.get(each.name, 1) for each in features])[owners]
+    # Two texts that differ do so in two columns.
+    changes = np.array([1 if each.categories is None else 2 for each in features])[owners]
+    zeros, spans = np.zeros(len(owners)), np.ptp(columns, axis=0)
+    is_flat = spans < _LEAST_SPREAD
+    if recipe.distance == "jaccard":
+        return zeros, 1 / weights
+    if recipe.distance == "gower":
+        total = sum(recipe.weights.get(each.name, 1) for each in features)
+        return columns.min(axis=0), np.where(is_flat, 1, spans) * changes * total / weights
+    if not recipe.scale:
+        return zeros, np.sqrt(changes / weights)
+    variances = np.bincount(owners, np.where(is_flat, 0, columns.var(axis=0)))[owners]
+    return columns.mean(axis=0), np.sqrt(np.where(variances > 0, variances, 1) / weights)
+
+
+def needs_log(numbers: Floats) -> bool:
     has_third_value = ((numbers > numbers.min()) & (numbers < numbers.max())).any()
     return bool(has_third_value) and bool(abs(stats.skew(to_unit_range(numbers))) > 1)
 

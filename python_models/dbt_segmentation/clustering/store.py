@@ -16,6 +16,7 @@ from dbt_segmentation.arrays import NOISE, Integers, Mask
 from dbt_segmentation.clustering.preparation import Preparation
 from dbt_segmentation.clustering.recipe import Recipe
 from dbt_segmentation.errors import InputError
+from dbt_segmentation.kernels.distances import Metric
 from dbt_segmentation.kernels.silhouette import Groups
 from dbt_segmentation.methods.base import Form, Method
 
@@ -29,6 +30,7 @@ _LABELS = {
     "status": pa.string(),
     "problem": pa.string(),
     "is_frozen": pa.bool_(),
+    "is_primary": pa.bool_(),
     "source": pa.string(),
     "row_count": pa.int64(),
 }
@@ -108,6 +110,10 @@ class Fit:
         method: Method = self.recipe.algorithms[self.algorithm]
         return method
 
+    @property
+    def metric(self) -> Metric:
+        return self.method.metric(self.recipe.distance)
+
 
 @dataclass(frozen=True)
 class Row:
@@ -125,6 +131,7 @@ class Row:
     status: str = "unused"
     problem: str | None = None
     is_frozen: bool = False
+    is_primary: bool = False
     source: str | None = None
     row_count: int | None = None
     fit: Fit | None = None

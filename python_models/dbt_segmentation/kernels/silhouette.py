@@ -2,10 +2,12 @@
 
 The mean distance from x to a compact group of rows with centre c and variance v in d dimensions
 is close to sqrt(|x - c|² + v (d - 1) / d). With one group for each distinct row it is exact.
+Other distances have no such formula, so there a sample of each cluster stands for it.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,10 +15,12 @@ from scipy.spatial.distance import cdist
 
 from dbt_segmentation.arrays import NOISE, Floats, Integers, Mask, Points
 from dbt_segmentation.kernels.cells import Cells, divide, exact_cells
+from dbt_segmentation.kernels.distances import Metric, pairwise
 from dbt_segmentation.kernels.neighbours import Index
 from dbt_segmentation.kernels.rows import (
     SERIAL_PRODUCT_SIZE,
     blocks,
+    distinct,
     group_sums,
     squared_lengths,
 )
@@ -43,7 +47,7 @@ class Groups(Cells):
         return not self.variances.any()
 
 
-def summarise(points: Points, labels: Integers) -> Groups:
+def summarise(points: Points, labels: Integers, metric: Metric = "euclidean") -> Groups:
     """Compress the clustered rows, without noise, into groups. O(n d log groups)."""
     if (is_noise := labels == NOISE).any():
         points, labels = points[~is_noise], labels[~is_noise]
@@ -58,13 +62,23 @@ def summarise(points: Points, labels: Integers) -> Groups:
 
     least_quota = min(max(_SPARE_GROUPS // len(names), 2), _GROUPS_PER_CLUSTER)
     quotas = least_quota + _SHARED_GROUPS * np.bincount(clusters) // len(points)
+    if metric != "euclidean":
+        parts = [
+            (rows[place], len(rows[place::count]))
+            for rows, count in zip(_members(clusters), 2 * quotas, strict=True)
+            for place in range(min(count, len(rows)))
+        ]
+        rows, sizes = np.transpose(parts)
+        return Groups(points[rows], np.zeros(len(rows)), sizes, labels[rows])
     cells, groups = divide(points, clusters, quotas)
     group_labels = np.empty(len(cells.sizes), dtype=np.int64)
     group_labels[groups] = labels
     return Groups(cells.centres, cells.variances, cells.sizes, group_labels)
 
 
-def silhouettes(points: Points, labels: Integers, groups: Groups, is_member: Mask) -> Floats:
+def silhouettes(
+    points: Points, labels: Integers, groups: Groups, is_member: Mask, metric: Metric = "euclidean"
+) -> Floats:
     """Each row's silhouette against the groups. O(rows x groups), in bounded memory.
 
     A member is one of the rows summarised, and so is not its own neighbour. The result is NaN for
@@ -81,7 +95,7 @@ def silhouettes(points: Points, labels: Integers, groups: Groups, is_member: Mas
 
     own_sums = np.zeros(len(points))
     nearest_other = np.full(len(points), np.inf)
-    sum_distances = _exact_sums if groups.is_exact else _estimated_sums
+    sum_distances = partial(_exact_sums, metric=metric) if groups.is_exact else _estimated_sums
     audiences = _audiences(points, clusters, groups, group_clusters)
     for cluster, (parts, rows) in enumerate(zip(_members(group_clusters), audiences, strict=True)):
         cells = Cells(groups.centres[parts], groups.variances[parts], groups.sizes[parts])
@@ -138,11 +152,13 @@ def _blur(variances: Floats, dimensions: int) -> Floats:
     return variances * ((dimensions - 1) / dimensions)
 
 
-def _exact_sums(points: Points, cells: Cells) -> Floats:
-    sums = np.empty(len(points))
-    for block in blocks(len(points), len(cells.sizes)):
-        sums[block] = np.einsum("ij,i->j", cdist(cells.centres, points[block]), 1.0 * cells.sizes)
-    return sums
+def _exact_sums(points: Points, cells: Cells, metric: Metric) -> Floats:
+    rows = distinct(points)
+    sums = np.empty(len(rows.points))
+    for block in blocks(len(sums), len(cells.sizes)):
+        distances = pairwise(cells.centres, rows.points[block], metric)
+        sums[block] = np.einsum("ij,i->j", distances, 1.0 * cells.sizes)
+    return sums[rows.inverse]
 
 
 def _estimated_sums(points: Points, cells: Cells) -> Floats:

@@ -60,10 +60,10 @@ class Agglomerative(Method):
 
     def fit(self, task: Task) -> Partition:
         k = task.sweep.choice.k if self.k == "auto" else self.k
-        return fit(task.points, self.linkage, k, self.distance_threshold)
+        return fit(task.points, self.linkage, k, self.distance_threshold, task.metric == "cosine")
 
-    def refit(self, task: Task, parameters: dict[str, Any], share: float) -> Partition:
-        return fit(task.points, self.linkage, parameters["k"], None)
+    def refit(self, task: Task, parameters: dict[str, Any]) -> Partition:
+        return fit(task.points, self.linkage, parameters["k"], None, task.metric == "cosine")
 
 
 def fit(
@@ -71,13 +71,14 @@ def fit(
     linkage: str,
     k: int | Literal["gap"] | None,
     distance_threshold: float | None,
+    is_cosine: bool = False,
 ) -> Partition:
     """Build the tree, on a prefix of the rows if need be, and cut it.
 
     A threshold, if given, keeps the merges below it. Otherwise the cut leaves k clusters, or as
     many as there are distinct rows, or falls in the largest gap between the top merges.
     """
-    tree, rows, is_collapsed = _build(points, linkage)
+    tree, rows, is_collapsed = _build(points, linkage, is_cosine)
     if linkage == "ward":
         # Ward's heights grow with the root of the rows. A threshold must mean the same on a sample.
         tree = replace(tree, heights=tree.heights * np.sqrt(len(points) / len(rows.inverse)))
@@ -112,7 +113,7 @@ def fit(
     )
 
 
-def _build(points: Points, linkage: str) -> tuple[Dendrogram, Distinct, bool]:
+def _build(points: Points, linkage: str, is_cosine: bool) -> tuple[Dendrogram, Distinct, bool]:
     """The tree, the rows it covers, and whether its leaves are the distinct rows or all of them."""
     row_count, dimensions = points.shape
     if linkage == "ward" and (own_limit := _OWN_WARD_ROWS.get(dimensions)):
@@ -126,9 +127,13 @@ def _build(points: Points, linkage: str) -> tuple[Dendrogram, Distinct, bool]:
     sample_size = limit if dimensions <= TREE_DIMENSIONS else min(limit, _SCANNED_SAMPLE)
     if linkage in _UNWEIGHTED_LINKAGES:
         rows = _prefix(points, limit, sample_size)
-        return _link(rows.points, rows.counts, linkage), rows, True
+        return _link(rows.points, rows.counts, linkage, is_cosine), rows, True
     sample = points if row_count <= limit else points[:sample_size]
-    return _link(sample, np.ones(len(sample), dtype=np.int64), linkage), distinct(sample), False
+    return (
+        _link(sample, np.ones(len(sample), dtype=np.int64), linkage, is_cosine),
+        distinct(sample),
+        False,
+    )
 
 
 def _prefix(points: Points, limit: int, sample_size: int) -> Distinct:
@@ -137,13 +142,17 @@ def _prefix(points: Points, limit: int, sample_size: int) -> Distinct:
     return rows if len(rows.points) <= limit else distinct(points[:sample_size])
 
 
-def _link(points: Points, counts: Integers, linkage: str) -> Dendrogram:
+def _link(points: Points, counts: Integers, linkage: str, is_cosine: bool) -> Dendrogram:
+    metric = "euclidean"
+    # The other linkages merge by centres, which need straight lines.
+    if is_cosine and linkage in ("single", *_MATRIX_LINKAGES):
+        points, metric = points / np.sqrt(2), "sqeuclidean"
     if len(points) == 1:
         merges = np.empty((0, 4))
     elif linkage in _MATRIX_LINKAGES:
-        merges = fastcluster.linkage(points, linkage)
+        merges = fastcluster.linkage(points, linkage, metric)
     else:
-        merges = fastcluster.linkage_vector(points, linkage)
+        merges = fastcluster.linkage_vector(points, linkage, metric)
     children = merges[:, :2].astype(np.int64)
     sizes = counts.tolist()
     for left, right in children.tolist():

@@ -41,12 +41,19 @@ class Dbscan(Method):
     )
 
     def fit(self, task: Task) -> Partition:
-        eps = None if self.eps == "auto" else self.eps
-        return fit(task.points, eps, None if self.min_samples == "auto" else self.min_samples)
+        # Between rows of length 1, the cosine distance is half the squared straight one.
+        is_cosine = task.metric == "cosine"
+        eps = None if self.eps == "auto" else (2 * self.eps) ** 0.5 if is_cosine else self.eps
+        found = fit(task.points, eps, None if self.min_samples == "auto" else self.min_samples)
+        for key in {"eps", "sample_eps"} & set(found.parameters) if is_cosine else ():
+            found.parameters[key] = float(f"{found.parameters[key] ** 2 / 2:.15g}")
+        return found
 
-    def refit(self, task: Task, parameters: dict[str, Any], share: float) -> Partition:
+    def refit(self, task: Task, parameters: dict[str, Any]) -> Partition:
+        eps = (2 * parameters["eps"]) ** 0.5 if task.metric == "cosine" else parameters["eps"]
+        share = len(task.points) / task.row_count
         min_samples, widening = thin(distinct(task.points).points, parameters["min_samples"], share)
-        return fit(task.points, parameters["eps"] * widening, min_samples)
+        return fit(task.points, eps * widening, min_samples)
 
 
 def fit(points: Points, eps: float | None, min_samples: int | None) -> Partition:

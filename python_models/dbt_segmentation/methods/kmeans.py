@@ -9,11 +9,10 @@ from dbt_segmentation.arrays import Points
 from dbt_segmentation.kernels.cells import distinct_cells, exact_cells
 from dbt_segmentation.kernels.neighbours import Index
 from dbt_segmentation.kernels.rows import squared_distances
-from dbt_segmentation.methods.base import Method, Partition, Task
+from dbt_segmentation.methods.base import Method, Partition, Task, steadiest
 from dbt_segmentation.methods.options import AutoK, K, refuse
 from dbt_segmentation.methods.sweep import EXACT_ROWS, Candidate, Search, best_of_starts, descend
 
-_PREVIOUS_START_MARGIN = 0.02
 _SMALL_INPUT_STARTS = 50
 _RESAMPLE_STARTS = 6
 # The rows that a polish may visit, over all its steps.
@@ -39,27 +38,21 @@ class KMeans(Method):
     def fit(self, task: Task) -> Partition:
         return fit(task.points, task.sweep.candidate(task.resolve_k(self.k)), task.previous)
 
-    def refit(self, task: Task, parameters: dict[str, Any], share: float) -> Partition:
+    def refit(self, task: Task, parameters: dict[str, Any]) -> Partition:
         cells = distinct_cells(task.points)
         start = best_of_starts(cells, min(parameters["k"], len(cells.sizes)), _RESAMPLE_STARTS)
         return _polish(task.points, start, "fresh")[1]
 
 
 def fit(points: Points, candidate: Candidate, previous: Points | None = None) -> Partition:
-    """Polish a candidate on every row.
-
-    `previous` centroids, if they are as many, are polished too, and win when within 2% of the
-    best inertia: customers then stay in their clusters from one build to the next.
-    """
+    """Polish a candidate on every row, and the `previous` centroids too if they are as many."""
     starts = [candidate.centroids]
     if not candidate.is_estimated and (cells := exact_cells(points, EXACT_ROWS)):
         starts.append(best_of_starts(cells, candidate.k, _SMALL_INPUT_STARTS))
-    least, best = min((_polish(points, each, "fresh") for each in starts), key=lambda pair: pair[0])
+    best = min((_polish(points, each, "fresh") for each in starts), key=lambda pair: pair[0])
     if previous is not None and previous.shape == candidate.centroids.shape:
-        inertia, continued = _polish(points, previous, "previous")
-        if inertia <= least * (1 + _PREVIOUS_START_MARGIN):
-            return continued
-    return best
+        best = steadiest(best, _polish(points, previous, "previous"))
+    return best[1]
 
 
 def _polish(points: Points, start: Points, origin: str) -> tuple[float, Partition]:

@@ -17,6 +17,17 @@ Positive = Annotated[float, Strict(), Field(gt=0, lt=1e300)]
 Flag = Annotated[bool, Strict(), Field(description="true or false")]
 K = Annotated[Whole, Field(ge=2, le=200)]
 AutoK = Annotated[Literal["auto"] | K, Field(description='"auto" or a whole number from 2 to 200')]
+AutoCount = Annotated[
+    Literal["auto"] | Annotated[Whole, Field(ge=2)],
+    Field(description='"auto" or a whole number from 2'),
+]
+
+
+def thinned(count: int | str, automatic: int, sample_size: int, row_count: int) -> int:
+    """What a count of all rows comes to in a sample. Under five would be mere chance there."""
+    if isinstance(count, str):
+        return min(automatic, sample_size)
+    return min(max(round(count * sample_size / row_count), min(count, 5)), sample_size)
 
 
 def refuse(name: str, rule: str, value: Any) -> NoReturn:

@@ -66,6 +66,10 @@ class Sweep:
     def choice(self) -> Choice:
         if self.kept and self.kept.k <= self.candidates[-1].k:
             return self.kept
+        return self.fresh_choice
+
+    @property
+    def fresh_choice(self) -> Choice:
         return choose_k(self.candidates, self.search.low, self.search.high)
 
     def candidate(self, k: int) -> Candidate:
@@ -168,12 +172,25 @@ def choose_k(candidates: Sequence[Candidate], low: int, high: int) -> Choice:
     )[-len(allowed) :]
     if depths.max() >= _NEARLY_STRAIGHT:
         k = allowed[int(depths.argmax())].k
+        if (last := _last_cliff(curve)) > k:
+            return Choice(last, f"At {last}, the inertia falls by half or more and levels off.")
         return Choice(k, f"At {k}, the inertia lies farthest below the line between its ends.")
     k = max(allowed, key=lambda each: -1 if each.silhouette is None else each.silhouette).k
     return Choice(
         k,
         f"The inertia curve has no clear elbow from {low} to {high}; {k} has the best silhouette.",
     )
+
+
+def _last_cliff(curve: Sequence[Candidate]) -> int:
+    """The k that parts two separate groups, which the elbow misses when others lie far off."""
+    ks = [
+        this.k
+        for before, this, after in zip(curve, curve[1:], curve[2:], strict=False)
+        if after.inertia > 1e-12 * curve[0].inertia
+        and before.inertia / this.inertia >= max(2, (this.inertia / after.inertia) ** 2)
+    ]
+    return max(ks, default=0)
 
 
 def depths_below_chord(x: Floats, y: Floats) -> Floats:

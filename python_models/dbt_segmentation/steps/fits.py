@@ -114,7 +114,9 @@ def _update(
             status, problem = "skipped", f"Nothing to cluster: {error}."
             report(f"{source.name}: {problem}")
     for name in recipe.algorithms:
-        rows[name] = replace(rows[name], status=status, problem=problem)
+        rows[name] = replace(
+            rows[name], status=status, problem=problem, is_primary=name == recipe.primary
+        )
     return [
         replace(row, is_frozen=is_frozen, source=source.label, row_count=source.count)
         for row in rows.values()

@@ -79,7 +79,10 @@ def test_under_two_clusters_nothing_is_defined(labels):
 
 def test_separate_blobs_are_stable_and_slices_of_one_blob_are_not():
     def stability_of(points, algorithm, **options):
-        method, task = METHODS[algorithm](**options), Task(points, Sweep(points, Search(3, 3)))
+        method, task = (
+            METHODS[algorithm](**options),
+            Task(points, len(points), Sweep(points, Search(3, 3))),
+        )
         return stability(task, method, method.fit(task))
 
     random = np.random.default_rng(0)
