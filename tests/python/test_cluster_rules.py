@@ -132,6 +132,8 @@ def built(tmp_path_factory):
     clusterings = {
         "rfm": {"algorithms": {"divisive": None, "kmeans": None}, "names": {9: "Nobody"}}
     }
+    habits = ["tenure_days", "average_order_value", "days_between_orders"]
+    clusterings["habits"] = {"features": habits, "algorithms": {"kmeans": {"k": 3}}}
     for name, (table, settings) in cases.items():
         table.to_parquet(path := warehouse.folder / f"{name}.parquet")
         clusterings[name] = settings | {"path": str(path), "id": False, "features": list(table)}
@@ -159,6 +161,14 @@ def test_names_are_true_in_real_units(built):
 def test_a_feature_that_most_members_lack_does_not_name_them(built):
     rich = names(built, "lacking")[1]
     assert "income" in rich and "complaints" not in rich and "yacht" not in rich
+
+
+def test_behaviour_needs_no_feature_model(built):
+    labelled = "select customer_id from seg_cluster_labels where clustering = 'habits' order by 1"
+    assert built.rows(labelled) == built.rows(
+        "select customer_id from seg_rfm_customers order by 1"
+    )
+    assert "tenure days" not in " ".join(names(built, "habits"))
 
 
 def test_given_names_go_to_kmeans_or_else_the_first_method(built):
@@ -200,7 +210,7 @@ def kmeans_agreement(warehouse):
     )
     assert rules.query("algorithm != 'dbscan'").rule.notna().all()
     with duckdb.connect(warehouse.database) as session:
-        return check_rules(session, "seg_rfm_customers", labels, rules)["kmeans"]
+        return check_rules(session, "seg_customer_features", labels, rules)["kmeans"]
 
 
 def test_rules_reproduce_kmeans_on_online_retail(data, warehouse):

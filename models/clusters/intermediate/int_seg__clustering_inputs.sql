@@ -5,7 +5,7 @@
     {% set relation_name = (
         seg_relation_name("seg_clusterings." ~ name, clustering)
         if seg_has_source(clustering)
-        else ref("seg_rfm_customers").render()
+        else ref("seg_customer_features").render()
     ) %}
     {% set names = seg_clustering_columns(clustering) %}
     {% do clusterings.append({"name": name, "columns": names, "relation_name": relation_name}) %}

@@ -32,7 +32,7 @@ class ClusteringInput:
 
     @property
     def label(self) -> str | None:
-        """What names the clustering's own source. The gate watches the size of our RFM table."""
+        """What names the clustering's own source. The gate watches the size of our own input."""
         is_own = any(self.values.get(key) for key in ("model", "source", "table"))
         return self.relation_name if is_own else self.values["path"]
 
