@@ -25,9 +25,10 @@ models:
     rfm: *feature
     behaviour: *feature
     publish: *feature
-    clusters:
+    clusters: &python_feature
       +enabled: "{{ target.type != 'postgres' }}"
       intermediate: *internal
+    forecast: *python_feature
 
 seeds:
   segmentation:

@@ -29,6 +29,9 @@
         "seg_feature_correlations",
         "seg_pca",
         "seg_dendrogram",
+        "seg_forecasts",
+        "seg_forecast_backtest",
+        "seg_forecast_evaluation",
     ] %}
     {{ return(sql_half + (python_half if seg_runs_python() else [])) }}
 {% endmacro %}

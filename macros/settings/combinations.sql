@@ -59,7 +59,7 @@
                 "Postgres runs no Python models, which " ~ seg_python_settings()
                 | join(" and ")
                 ~ " would need. Give the orders as a model, source or table, as in"
-                ~ " seg_orders: {model: orders}, and build files, clusters and exports on DuckDB."
+                ~ " seg_orders: {model: orders}, and build files, clusters, forecasts and exports on DuckDB."
             )
         }}
     {% endif %}

@@ -39,6 +39,12 @@ rule is a macro beside its feature, and is built only when its setting is read. 
                 "seg_segment_map": text,
                 "seg_history": {"kind": "keys", "keys": history, "default": {}},
                 "seg_backtest_days": {"kind": "whole", "range": [0, 3650], "default": 90},
+                "seg_forecast": {
+                    "kind": "keys",
+                    "keys": {"days": {"kind": "whole", "range": [7, 365], "default": 90}},
+                    "words": [false],
+                    "default": {},
+                },
                 "seg_export_path": text,
                 "seg_demo_customers": {"kind": "whole", "range": [1, 20000000], "default": 5000},
                 "seg_clusterings": seg_clusterings_rule,

@@ -5,7 +5,11 @@
     {% if not execute %} {% do seg_keep_tables() %} {% endif %}
     {% set rule = seg_setting_rules()[name] %}
     {% set rule = rule if rule is mapping else rule() %}
-    {% set default = none if seg_runs_python() else {"seg_clusterings": {}}.get(name) %}
+    {% set default = (
+        none
+        if seg_runs_python()
+        else {"seg_clusterings": {}, "seg_forecast": false}.get(name)
+    ) %}
     {% set value = var(name, none) %}
     {{ return(seg_checked(name, default if value is none else value, rule)) }}
 {% endmacro %}
@@ -25,7 +29,7 @@
     {% for input in seg_inputs().values() if input.reader %}
         {% do names.append(input.setting if var(input.setting, none) else "the demo") %}
     {% endfor %}
-    {% for name in ["seg_clusterings", "seg_export_path"] if seg_setting(name) %}
+    {% for name in ["seg_clusterings", "seg_forecast", "seg_export_path"] if seg_setting(name) %}
         {% do names.append(name) %}
     {% endfor %}
     {{ return(names | unique | list) }}

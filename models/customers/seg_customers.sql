@@ -72,6 +72,23 @@ with
         {% endif %}
     ),
 
+    forecasts as (
+        {% if seg_runs_python() %}select * from {{ ref("seg_forecasts") }}
+        {% else %}
+            {{
+                seg_no_rows(
+                    {
+                        "customer_id": "string",
+                        "purchase_probability": "double",
+                        "expected_purchases": "double",
+                        "expected_revenue": "double",
+                        "expected_year_revenue": "double",
+                    }
+                )
+            }}
+        {% endif %}
+    ),
+
     -- Attributes go by position here, since a user's name could equal one of these steps' own.
     purchases as (
         select
@@ -96,7 +113,11 @@ select
     stays.previous_segment,
     stays.segment_since,
     clusters.cluster_id,
-    clusters.cluster_name
+    clusters.cluster_name,
+    forecasts.purchase_probability,
+    forecasts.expected_purchases,
+    forecasts.expected_revenue,
+    forecasts.expected_year_revenue
     {% for attribute in attributes %}
         ,
         {{ "latest_purchases" if attribute.origin == "order" else "people" }}.{{ attribute.slot }}
@@ -106,4 +127,5 @@ from everyone
 left join people on everyone.customer_id = people.customer_id
 left join stays on everyone.customer_id = stays.customer_id
 left join clusters on everyone.customer_id = clusters.customer_id
+left join forecasts on everyone.customer_id = forecasts.customer_id
 left join latest_purchases on everyone.customer_id = latest_purchases.customer_id

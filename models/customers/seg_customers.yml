@@ -87,3 +87,15 @@ models:
       - name: cluster_name
         data_type: string
         description: That cluster's name.
+      - name: purchase_probability
+        data_type: double
+        description: The chance that they buy within the forecast's days.
+      - name: expected_purchases
+        data_type: double
+        description: On how many of those days they will buy, on average.
+      - name: expected_revenue
+        data_type: double
+        description: What they will spend in those days less refunds, on average.
+      - name: expected_year_revenue
+        data_type: double
+        description: The same for the next 365 days.

@@ -12,7 +12,14 @@ import pytest
 from builds import Warehouse
 
 # What only the Python half can fill.
-_PYTHON_COLUMNS = ["cluster_id", "cluster_name"]
+_PYTHON_COLUMNS = [
+    "cluster_id",
+    "cluster_name",
+    "purchase_probability",
+    "expected_purchases",
+    "expected_revenue",
+    "expected_year_revenue",
+]
 _TYPES = {"f": "float8", "i": "bigint", "b": "boolean"}
 
 

@@ -10,7 +10,7 @@ from builds import LEDGER_ONLY, PROJECT, Warehouse
 from example_projects import copy_example, hide_library
 
 STAGED = ("--select", "+stg_seg__orders")
-SQL_ONLY = {"seg_clusterings": {}}
+SQL_ONLY = {"seg_clusterings": {}, "seg_forecast": False}
 
 
 def edit(project, name, **entries):

@@ -16,6 +16,7 @@ models:
         {%- endfor -%}
         {{ (true if
           (target.type != 'postgres' and var('seg_clusterings', none) != {})
+          or (target.type != 'postgres' and var('seg_forecast', none) is not false)
           or var('seg_export_path', none) is not none
           or (orders is none and not (olist.schema and not olist.parse_text))
           or readers | select | list

@@ -2,6 +2,7 @@
 -- of totals does not say what held on an earlier date.
 {% set history = seg_setting("seg_history") %}
 {% set backtest_days = seg_setting("seg_backtest_days") %}
+{% set forecast_days = (seg_setting("seg_forecast") or {}).get("days", 0) %}
 
 with
     anchor as (
@@ -33,14 +34,17 @@ with
             end as as_of_date,
             age,
             not holds_totals as is_history,
-            false as is_backtest
+            false as is_backtest,
+            false as is_forecast_backtest
         from anchor
         cross join ages
         where age = 0 or not holds_totals
         union all
-        select as_of_date - {{ backtest_days }}, null, false, true
+        select
+            as_of_date - days, null, false, days = {{ backtest_days }}, days = {{ forecast_days }}
         from anchor
-        where {{ backtest_days }} > 0 and not holds_totals
+        cross join (values ({{ backtest_days }}), ({{ forecast_days }})) as backtests(days)
+        where days > 0 and not holds_totals
     )
 
 select
@@ -58,7 +62,8 @@ select
         when min(age) is null then {{ seg_days_between("date '0001-01-01'", "as_of_date") }} else 0
     end as timeline,
     bool_or(is_history) as is_history,
-    bool_or(is_backtest) as is_backtest
+    bool_or(is_backtest) as is_backtest,
+    bool_or(is_forecast_backtest) as is_forecast_backtest
 from wanted
 where as_of_date is not null
 group by as_of_date
