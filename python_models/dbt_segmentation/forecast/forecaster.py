@@ -1,0 +1,155 @@
+"""The whole forecast: the core's two models, averaged with their correction."""
+
+import json
+from dataclasses import asdict, dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dbt_segmentation.arrays import Floats
+from dbt_segmentation.forecast.buyers import Buyers, floats
+from dbt_segmentation.forecast.correction import Correction
+from dbt_segmentation.forecast.purchases import PurchaseModel
+from dbt_segmentation.forecast.value import ValueModel
+
+_YEAR = 365
+_FEWEST_DAYS = 30
+_FEWEST_REPEAT_BUYERS = 20
+
+
+class TooLittleDataError(Exception):
+    """The message completes "There is no forecast, because"."""
+
+
+class Forecast(NamedTuple):
+    purchase_probability: Floats
+    expected_purchases: Floats
+    expected_revenue: Floats
+    expected_year_revenue: Floats
+
+
+@dataclass(frozen=True)
+class Forecaster:
+    days: int
+    # How much busier the next days are than the rest of the year.
+    season: float
+    purchases: PurchaseModel
+    value: ValueModel
+    counts_first_purchase: bool
+    correction: Correction | None = None
+    # Brings the correction's total purchases to the core's. A busy or slow past need not last.
+    level: float = 1.0
+
+    @classmethod
+    def fit(cls, snapshots: pa.Table, days: int, season: float = 1.0) -> "Forecaster":
+        """From a sample of buyers, each with a `weight`, as they were on several dates.
+
+        `snapshot` 0 is the date of the forecast. The others are earlier, and have the
+        `later_purchases` of the `days` that followed them.
+        """
+        is_now = pc.equal(snapshots["snapshot"], 0)
+        now, past = snapshots.filter(is_now), snapshots.filter(pc.invert(is_now))
+        buyers, weight = Buyers.from_table(now), floats(now, "weight")
+        core = cls.fit_core(buyers, weight, days, season)
+        if not len(past):
+            return core
+
+        then = Buyers.from_table(past)
+        usual = core.purchases.expected(*then.timing, days)
+        correction = Correction.fit(
+            core._traits(then, usual),
+            core.purchases.probability(*then.timing, days),
+            usual,
+            floats(past, "later_purchases"),
+            # The snapshots overlap and hold the same people, so together they weigh as one.
+            floats(past, "weight") / len(past["snapshot"].unique()),
+        )
+        usual = core.purchases.expected(*buyers.timing, days)
+        corrected = usual * correction.multiplier(core._traits(buyers, usual))
+        level = float(weight @ usual / (weight @ corrected))
+        return replace(core, correction=correction, level=level)
+
+    @classmethod
+    def fit_core(cls, buyers: Buyers, weight: Floats, days: int, season: float) -> "Forecaster":
+        pays_again = (buyers.repeat_count > 0) & (buyers.repeat_spend > 0)
+        if (history := buyers.tenure_days.max(initial=-1) + 1) < _FEWEST_DAYS:
+            raise TooLittleDataError(
+                f"it takes {_FEWEST_DAYS} days of orders, and these span {history:.0f}"
+            )
+        if (count := pays_again.sum()) < _FEWEST_REPEAT_BUYERS:
+            raise TooLittleDataError(
+                f"it takes {_FEWEST_REPEAT_BUYERS} customers who spent money again on a later day,"
+                f" and these orders have {count}"
+            )
+
+        repeats, spend, first, share = (
+            column[pays_again]
+            for column in (buyers.repeat_count, buyers.repeat_spend, buyers.first_spend, weight)
+        )
+        value = ValueModel.fit(repeats, spend, share)
+        # In some shops a first purchase foretells the later ones. In others it misleads.
+        with_first, without = (
+            share
+            @ (value.expected(np.full_like(first, n), n * first.clip(0)) - spend / repeats) ** 2
+            for n in (1, 0)
+        )
+        purchases = PurchaseModel.fit(*buyers.timing, weight)
+        return cls(days, season, purchases, value, bool(with_first < without))
+
+    def predict(self, buyers: Buyers) -> Forecast:
+        """Each buyer's forecast, which depends on no other row."""
+        usual = self.purchases.expected(*buyers.timing, self.days)
+        year = self.purchases.expected(*buyers.timing, _YEAR)
+        # In a busy season, time runs faster.
+        busy_days = self.days * self.season
+        probability = self.purchases.probability(*buyers.timing, busy_days)
+        purchases = (
+            usual if self.season == 1 else self.purchases.expected(*buyers.timing, busy_days)
+        )
+
+        if self.correction:
+            traits = self._traits(buyers, usual)
+            probability = (probability + self.correction.probability(traits, probability)) / 2
+            multiplier = (1 + self.level * self.correction.multiplier(traits)) / 2
+            purchases, year = purchases * multiplier, year * multiplier
+
+        # What must hold of any count of days, which the separate models do not know.
+        purchases, year = purchases.clip(max=self.days), year.clip(max=_YEAR)
+        if self.days < _YEAR:
+            year = np.maximum(year, purchases)
+        value = self._value(buyers)
+        return Forecast(
+            np.minimum(probability, purchases), purchases, purchases * value, year * value
+        )
+
+    def _value(self, buyers: Buyers) -> Floats:
+        first = int(self.counts_first_purchase)
+        spend = buyers.repeat_spend + first * buyers.first_spend
+        return self.value.expected(buyers.repeat_count + first, spend.clip(0))
+
+    def _traits(self, buyers: Buyers, usual_purchases: Floats) -> Floats:
+        return np.stack(
+            [
+                np.ones_like(usual_purchases),
+                np.log(usual_purchases.clip(1e-6)),
+                np.log(self._value(buyers)),
+                np.log1p(buyers.tenure_days - buyers.span_days),
+                np.log1p(buyers.tenure_days),
+                np.log1p(buyers.repeat_count),
+                np.log1p(buyers.recent_count),
+                buyers.repeat_count == 0,
+            ]
+        )
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Forecaster":
+        values = json.loads(text)
+        parts = {"purchases": PurchaseModel, "value": ValueModel, "correction": Correction}
+        return cls(
+            **values | {key: part(**values[key]) for key, part in parts.items() if values[key]}
+        )
