@@ -27,18 +27,29 @@ class Correction:
 
     @classmethod
     def fit(
-        cls, traits: Floats, probability: Floats, purchases: Floats, actual: Floats, weight: Floats
+        cls,
+        traits: Floats,
+        probability: Floats,
+        purchases: Floats,
+        actual: Floats,
+        weight: Floats,
+        snapshot: Floats,
     ) -> "Correction":
         """From traits (a row each), the core's two predictions and the purchases that followed."""
+        is_on_date = snapshot == np.unique(snapshot)[:, None]
+        # The snapshots overlap and hold the same people, so together they weigh as one.
+        weight = weight / len(is_on_date)
         centre = traits @ weight / weight.sum()
         centre[0] = 0
         standard = traits - centre[:, None]
         # A trait that hardly varies says nothing, and must not be blown up.
         scale = np.maximum(np.sqrt(standard**2 @ weight / weight.sum()), 0.01)
-        standard /= scale[:, None]
+        # Each date gets a lightly penalised level of its own, which is then dropped. So a busy or
+        # slow spell of the whole shop is not taken for a trait's effect, or carried forward.
+        standard = np.vstack([standard / scale[:, None], 5 * is_on_date])
 
         def unstandardised(slopes: Floats) -> list[float]:
-            slopes = slopes / scale
+            slopes = slopes[: len(scale)] / scale
             slopes[0] -= slopes @ centre
             return [float(slope) for slope in slopes]
 

@@ -63,8 +63,8 @@ class Forecaster:
             core.purchases.probability(*then.timing, days),
             usual,
             floats(past, "later_purchases"),
-            # The snapshots overlap and hold the same people, so together they weigh as one.
-            floats(past, "weight") / len(past["snapshot"].unique()),
+            floats(past, "weight"),
+            floats(past, "snapshot"),
         )
         usual = core.purchases.expected(*buyers.timing, days)
         corrected = usual * correction.multiplier(core._traits(buyers, usual))
