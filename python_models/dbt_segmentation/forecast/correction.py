@@ -46,7 +46,7 @@ class Correction:
         scale = np.maximum(np.sqrt(standard**2 @ weight / weight.sum()), 0.01)
         # Each date gets a lightly penalised level of its own, which is then dropped. So a busy or
         # slow spell of the whole shop is not taken for a trait's effect, or carried forward.
-        standard = np.vstack([standard / scale[:, None], 5 * is_on_date])
+        standard = np.vstack([standard / scale[:, None], 3 * is_on_date])
 
         def unstandardised(slopes: Floats) -> list[float]:
             slopes = slopes[: len(scale)] / scale

@@ -17,6 +17,8 @@ from dbt_segmentation.forecast.value import ValueModel
 _YEAR = 365
 _FEWEST_DAYS = 30
 _FEWEST_REPEAT_BUYERS = 20
+# The best customers are extreme in every trait, where a regression is least sure.
+_MOST_RAISED = 2
 
 
 class TooLittleDataError(Exception):
@@ -39,6 +41,8 @@ class Forecaster:
     value: ValueModel
     counts_first_purchase: bool
     correction: Correction | None = None
+    # The correction's share of the answer.
+    trust: float = 0.0
     # Brings the correction's total purchases to the core's. A busy or slow past need not last.
     level: float = 1.0
 
@@ -67,9 +71,11 @@ class Forecaster:
             floats(past, "snapshot"),
         )
         usual = core.purchases.expected(*buyers.timing, days)
-        corrected = usual * correction.multiplier(core._traits(buyers, usual))
-        level = float(weight @ usual / (weight @ corrected))
-        return replace(core, correction=correction, level=level)
+        multiplier = correction.multiplier(core._traits(buyers, usual))
+        level = 1 / float(np.average(multiplier, weights=weight * usual))
+        # Lessons from the shop's first weeks say little about customers of long standing.
+        trust = min(0.5, float(then.tenure_days.max() / buyers.tenure_days.max()))
+        return replace(core, correction=correction, trust=trust, level=level)
 
     @classmethod
     def fit_core(cls, buyers: Buyers, weight: Floats, days: int, season: float) -> "Forecaster":
@@ -111,8 +117,10 @@ class Forecaster:
 
         if self.correction:
             traits = self._traits(buyers, usual)
-            probability = (probability + self.correction.probability(traits, probability)) / 2
-            multiplier = (1 + self.level * self.correction.multiplier(traits)) / 2
+            corrected = self.correction.probability(traits, probability)
+            probability = probability + self.trust * (corrected - probability)
+            multiplier = (self.level * self.correction.multiplier(traits)).clip(max=_MOST_RAISED)
+            multiplier = 1 + self.trust * (multiplier - 1)
             purchases, year = purchases * multiplier, year * multiplier
 
         # What must hold of any count of days, which the separate models do not know.

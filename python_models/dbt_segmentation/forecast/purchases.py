@@ -102,7 +102,7 @@ class PurchaseModel:
             terms = np.exp(log_chances) * mades
             total[rows] += terms.cumsum(axis=0)[-1]
             log_chance[rows], staying[rows], made[rows] = log_chances[-1], stayings[-1], mades[-1]
-            rows = rows[(growth[-1] >= 1) | (terms[-1] >= _NEGLIGIBLE * total[rows])]
+            rows = rows[(growth[-1] >= 1) | (terms[-1] > _NEGLIGIBLE * total[rows])]
             n = n + _TERMS_AT_ONCE
         return total
 
