@@ -18,10 +18,29 @@
 {# The two Python models' tables, which are empty when the forecast is off. #}
 {% macro seg_forecast_fits() %}
     {% set columns = {"is_backtest": "boolean", "parameters": "string", "problem": "string"} %}
-    {{ return(ref("int_seg__forecast_fits") if seg_forecast_days() else "(" ~ seg_no_rows(columns) ~ ")") }}
+    {{
+        return(
+            ref("int_seg__forecast_fits")
+            if seg_forecast_days()
+            else "(" ~ seg_no_rows(columns) ~ ")"
+        )
+    }}
 {% endmacro %}
 
 {% macro seg_forecast_scores() %}
-    {% set columns = {"is_backtest": "boolean", "customer_id": "string", "purchase_probability": "double", "expected_purchases": "double", "expected_revenue": "double", "expected_year_revenue": "double"} %}
-    {{ return(ref("int_seg__forecast_scores") if seg_forecast_days() else "(" ~ seg_no_rows(columns) ~ ")") }}
+    {% set columns = {
+        "is_backtest": "boolean",
+        "customer_id": "string",
+        "purchase_probability": "double",
+        "expected_purchases": "double",
+        "expected_revenue": "double",
+        "expected_year_revenue": "double",
+    } %}
+    {{
+        return(
+            ref("int_seg__forecast_scores")
+            if seg_forecast_days()
+            else "(" ~ seg_no_rows(columns) ~ ")"
+        )
+    }}
 {% endmacro %}

@@ -3,8 +3,7 @@
 {% macro seg_buyer_summaries(days, keys) %}
     with
         aged as (
-            select
-                *, {{ seg_days_between("order_date", "summary_date") }} as age_days
+            select *, {{ seg_days_between("order_date", "summary_date") }} as age_days
             from {{ days }}
             where order_date <= summary_date + {{ seg_forecast_days() }}
         ),
@@ -17,7 +16,9 @@
                 max(case when has_order then age_days end) as tenure_days,
                 min(case when age_days >= 0 and amount > 0 then age_days end) as recency_days,
                 count(case when age_days >= 0 and amount > 0 then 1 end) as purchase_count,
-                count(case when age_days between 0 and 89 and amount > 0 then 1 end) as recent_count,
+                count(
+                    case when age_days between 0 and 89 and amount > 0 then 1 end
+                ) as recent_count,
                 max_by(amount, case when has_order then age_days end) as first_spend,
                 sum(case when age_days >= 0 then amount end) as spend,
                 count(case when age_days < 0 and amount > 0 then 1 end) as later_purchases,

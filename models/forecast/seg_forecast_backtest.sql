@@ -2,9 +2,7 @@ with
     outcomes as (select * from {{ ref("int_seg__forecast_outcomes") }}),
 
     -- Segments have no order of their own, so each is ranked by its members' mean forecast.
-    segments as (
-        select segment, avg(expected_revenue) as merit from outcomes group by segment
-    ),
+    segments as (select segment, avg(expected_revenue) as merit from outcomes group by segment),
 
     rankings as (
         select 'forecast' as ranking, expected_revenue as merit, outcomes.*
@@ -21,7 +19,8 @@ with
     -- Ties are broken by lot. An id would favour the oldest customers.
     tenths as (
         select
-            *, ntile(10) over (partition by ranking order by merit desc, draw, customer_id) as decile
+            *,
+            ntile(10) over (partition by ranking order by merit desc, draw, customer_id) as decile
         from rankings
     ),
 

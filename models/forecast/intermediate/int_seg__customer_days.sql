@@ -1,6 +1,7 @@
+-- depends_on: {{ ref("int_seg__accepted_input") }}
 with
     order_rows as (
-        select customer_id, order_date, amount, order_count
+        select customer_id, order_date, amount, is_refund
         from {{ ref("int_seg__order_rows") }}
         where
             exclusion is null
@@ -13,7 +14,6 @@ select
     {{ seg_forecast_draw("customer_id") }} as draw,
     order_date,
     cast(sum(amount) as decimal(18, 4)) as amount,
-    bool_or(amount >= 0) as has_order,
-    bool_or(order_count is not null) as is_total
+    bool_or(not is_refund) as has_order
 from order_rows
 group by customer_id, order_date

@@ -23,7 +23,8 @@ with
             nullif(sum(buyers) * sum(others), 0) as pairs,
             sum(buyers * outranked) as right_pairs,
             sum(
-                buyers * power(1 - purchase_probability, 2) + others * power(purchase_probability, 2)
+                buyers * power(1 - purchase_probability, 2)
+                + others * power(purchase_probability, 2)
             ) as squared_error,
             sum(expected_revenue) as expected_revenue,
             cast(sum(later_revenue) as double) as later_revenue

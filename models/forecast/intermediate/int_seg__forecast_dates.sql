@@ -9,10 +9,7 @@ with
     ),
 
     shop_days as (
-        select
-            order_date,
-            count(case when amount > 0 then 1 end) as purchases,
-            bool_or(is_total) as has_totals
+        select order_date, count(case when amount > 0 then 1 end) as purchases
         from customer_days
         group by order_date
     ),
@@ -29,11 +26,13 @@ with
             forecast_date,
             is_backtest,
             max(age_days) + 1 as history_days,
-            bool_or(has_totals) as has_totals,
             sum(case when age_days between 0 and 364 then purchases else 0 end) / 365 as last_year,
-            sum(case when age_days between 365 and 729 then purchases else 0 end) / 365 as year_before,
-            sum(case when age_days between 365 - {{ days }} and 364 then purchases else 0 end) / {{ days }} as last_opening,
-            sum(case when age_days between 730 - {{ days }} and 729 then purchases else 0 end) / {{ days }} as opening_before
+            sum(case when age_days between 365 and 729 then purchases else 0 end)
+            / 365 as year_before,
+            sum(case when age_days between 365 - {{ days }} and 364 then purchases else 0 end)
+            / {{ days }} as last_opening,
+            sum(case when age_days between 730 - {{ days }} and 729 then purchases else 0 end)
+            / {{ days }} as opening_before
         from aged
         group by forecast_date, is_backtest
     ),
@@ -43,7 +42,10 @@ with
         select
             *,
             case
-                when history_days >= 730 and {{ days }} < 365 and least(last_year, year_before) * 365 >= 100
+                when
+                    history_days >= 730
+                    and {{ days }} < 365
+                    and least(last_year, year_before) * 365 >= 100
                 then power(last_year / year_before, ({{ days }} - 365) / 730e0)
             end as trend
         from paces
@@ -68,7 +70,7 @@ select
     is_backtest,
     {{ days }} as forecast_days,
     history_days,
-    has_totals,
+    holds_totals,
     -- A season counts only as far as both years show it: the median of their figures and 1.
     greatest(
         least(last_season, season_before), least(greatest(last_season, season_before), 1), 0.1e0
@@ -77,3 +79,4 @@ select
     case when is_backtest and buyer_count > 1e6 then 1e6 / buyer_count else 1e0 end as buyer_share
 from seasons
 cross join backtested
+cross join {{ ref("int_seg__last_order_day") }}

@@ -10,7 +10,12 @@ with
     segments as (
         select customer_id, segment
         from {{ ref("int_seg__rfm_scores") }}
-        where as_of_date = (select max(forecast_date) from {{ ref("int_seg__forecast_dates") }} where is_backtest)
+        where
+            as_of_date = (
+                select max(forecast_date)
+                from {{ ref("int_seg__forecast_dates") }}
+                where is_backtest
+            )
     )
 
 select

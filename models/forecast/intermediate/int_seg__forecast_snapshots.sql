@@ -23,7 +23,9 @@ with
     snapshots as (
         select
             snapshot,
-            case when snapshot = 0 then 0 else {{ seg_forecast_days() }} + 30 * (snapshot - 1) end as days_before
+            case
+                when snapshot = 0 then 0 else {{ seg_forecast_days() }} + 30 * (snapshot - 1)
+            end as days_before
         from (values (0), (1), (2), (3), (4), (5), (6)) as numbers(snapshot)
     ),
 

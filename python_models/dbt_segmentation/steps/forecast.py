@@ -36,7 +36,7 @@ def fit_forecasts(session: Any, dates_frame: Frame, snapshots_frame: Frame) -> F
 
 
 def _fit(date: Mapping[str, Any], snapshots: pa.Table) -> dict[str, str]:
-    if date["has_totals"]:
+    if date["holds_totals"]:
         return {"problem": "it takes the date of each order, and the input holds totals"}
     try:
         forecaster = Forecaster.fit(snapshots, date["forecast_days"], date["season"])

@@ -161,7 +161,9 @@ def test_totals_give_nulls_and_the_reason(warehouse):
     totals = [(number, f"2024-0{1 + number % 9}-01", 90, 3) for number in range(60)]
     path = write_csv(warehouse.folder / "totals.csv", "customer_id,order_date,amount,n", totals)
     warehouse.build(*FORECAST_ONLY, seg_orders={"path": path, "columns": {"order_count": "n"}})
-    assert warehouse.rows("select count(*), count(expected_revenue) from seg_forecasts") == [(60, 0)]
+    assert warehouse.rows("select count(*), count(expected_revenue) from seg_forecasts") == [
+        (60, 0)
+    ]
     row = evaluation(warehouse)
     assert not row.is_fitted and "the input holds totals" in row.note
 
