@@ -24,12 +24,12 @@ _KNOWN = ", ".join(["is_backtest", "customer_id", *(field.name for field in fiel
 def fit_forecasts(session: Any, dates_frame: Frame, snapshots_frame: Frame) -> Frame:
     engine = engine_for(session)
     # Sums depend on the order of their rows in the last digits, and engines keep no order.
-    order = [("snapshot", "ascending"), ("customer_id", "ascending")]
+    order = [("snapshot", "ascending"), ("draw", "ascending")]
     snapshots = engine.collect(snapshots_frame).sort_by(order)
     with threadpool_limits(1, "blas"):
         fits = [
             {"is_backtest": date["is_backtest"]}
-            | _fit(date, snapshots.filter(pc.field("is_backtest") == date["is_backtest"]))
+            | _fit(date, _rows_of(snapshots, date["is_backtest"]))
             for date in engine.collect(dates_frame).to_pylist()
         ]
     return engine.frame(pa.Table.from_pylist(fits, _FITS))
@@ -59,9 +59,13 @@ def score_buyers(session: Any, fits_frame: Frame, buyers_frame: Frame) -> Frame:
 def _score_batch(forecasters: Mapping[bool, Forecaster], batch: pa.Table) -> pa.Table:
     parts = []
     for is_backtest in (False, True):
-        rows = batch.filter(pc.field("is_backtest") == is_backtest)
+        rows = _rows_of(batch, is_backtest)
         scores = [pa.nulls(len(rows), pa.float64())] * len(Forecast._fields)
         if len(rows) and is_backtest in forecasters:
             scores = list(forecasters[is_backtest].predict(Buyers.from_table(rows)))
         parts.append(pa.table([rows["is_backtest"], rows["customer_id"], *scores], schema=_SCORES))
     return pa.concat_tables(parts)
+
+
+def _rows_of(table: pa.Table, is_backtest: bool) -> pa.Table:
+    return table.filter(pc.equal(table["is_backtest"], is_backtest))
