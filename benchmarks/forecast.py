@@ -10,6 +10,7 @@ from pathlib import Path
 import duckdb
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from benchmarks.inputs import ROOT, SCRATCH
 from benchmarks.runs import Run, build, contender, medians, query
@@ -20,6 +21,8 @@ _HISTORY_DAYS = 730
 # As in int_seg__forecast_snapshots: this many repeat buyers, and as many others.
 _SAMPLE = 20_000
 _MODELS = {path.stem for path in (ROOT / "models" / "forecast").rglob("*")}
+# From summaries to scores, which is the peers' work, though for two dates and with the regression.
+_FITTING = [f"int_seg__forecast_{name}" for name in ("snapshots", "fits", "scores")]
 
 
 def _write_shop(count: int, orders_path: Path, summary_path: Path) -> None:
@@ -63,7 +66,8 @@ def our_core(summary: Floats) -> Callable[[], float]:
         weight = np.concatenate(
             [np.full_like(rows[:_SAMPLE], max(1, len(rows) / _SAMPLE), float) for rows in groups]
         )
-        core = Forecaster.fit_core(buyers(summary[sample]), weight, DAYS, season=1)
+        with threadpool_limits(1, "blas"):
+            core = Forecaster.fit_core(buyers(summary[sample]), weight, DAYS, season=1)
         return float(core.predict(buyers(summary)).expected_revenue.sum())
 
     return work
@@ -125,7 +129,10 @@ def main(count: int = 1_000_000) -> None:
         *(partial(contender, "forecast", name, summary) for name in names),
         partial(_our_models, orders),
     )
-    for name, run in zip([*names, "our models, from the orders"], runs, strict=True):
+    fitting = sum(runs[-1].model_seconds[name] for name in _FITTING)
+    runs.append(replace(runs[-1], seconds=fitting))
+    names += ["our models, from the orders", "of those, snapshots, fits and scores"]
+    for name, run in zip(names, runs, strict=True):
         print(
             f"| Forecast, {count:,} customers | {name} | {run.seconds:.3f}",
             f"| {run.seconds / runs[0].seconds:.2f} | {run.megabytes:,.0f}",

@@ -125,7 +125,7 @@ class Forecaster:
 
         # What must hold of any count of days, which the separate models do not know.
         purchases, year = purchases.clip(max=self.days), year.clip(max=_YEAR)
-        if self.days < _YEAR:
+        if self.days <= _YEAR:
             year = np.maximum(year, purchases)
         value = self._value(buyers)
         return Forecast(
