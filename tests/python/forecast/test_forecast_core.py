@@ -6,7 +6,7 @@ import mpmath
 import numpy as np
 import pandas as pd
 import pytest
-from shops import cdnow_file
+from forecast_reference import cdnow_file
 
 from dbt_segmentation.forecast.purchases import PurchaseModel
 from dbt_segmentation.forecast.value import ValueModel

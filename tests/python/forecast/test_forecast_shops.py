@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from forecast_reference import cdnow_file, customer_days, forecast, made_up_shop, snapshots, summary
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from shops import cdnow_file, customer_days, forecast, made_up_shop, snapshots, summary
 from sklearn.metrics import brier_score_loss, mean_poisson_deviance, roc_auc_score
 
 from dbt_segmentation.forecast.buyers import Buyers

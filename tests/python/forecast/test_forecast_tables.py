@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from shops import customer_days, forecast, made_up_shop, summary
+from forecast_reference import customer_days, forecast, made_up_shop, summary
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from builds import Warehouse, write_csv
