@@ -124,9 +124,8 @@ class Forecaster:
             purchases, year = purchases * multiplier, year * multiplier
 
         # What must hold of any count of days, which the separate models do not know.
-        purchases, year = purchases.clip(max=self.days), year.clip(max=_YEAR)
-        if self.days <= _YEAR:
-            year = np.maximum(year, purchases)
+        purchases = purchases.clip(max=self.days)
+        year = year.clip(purchases, _YEAR)
         value = self._value(buyers)
         return Forecast(
             np.minimum(probability, purchases), purchases, purchases * value, year * value

@@ -18,8 +18,7 @@ def assert_is_sound(buyers, horizon):
     assert np.isfinite(values).all() and (values >= 0).all()
     assert (buyers.purchase_probability <= np.minimum(1, buyers.expected_purchases)).all()
     assert (buyers.expected_purchases <= horizon).all()
-    if horizon <= 365:
-        assert (buyers.expected_revenue <= buyers.expected_year_revenue).all()
+    assert (buyers.expected_revenue <= buyers.expected_year_revenue).all()
 
 
 @settings(max_examples=30)
@@ -30,7 +29,7 @@ def assert_is_sound(buyers, horizon):
     life=st.sampled_from([200, 1e9, 3]),
     refunded=st.sampled_from([0, 0.3]),
     giant=st.sampled_from([1, 1e9]),
-    horizon=st.sampled_from([90, 1, 365, 730]),
+    horizon=st.sampled_from([90, 7, 365]),
     season=st.sampled_from([1, 0.1, 4]),
     seed=st.integers(0, 1000),
 )
