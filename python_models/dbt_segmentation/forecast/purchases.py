@@ -74,8 +74,9 @@ class PurchaseModel:
 
     def expected(self, repeats: Floats, span: Floats, tenure: Floats, days: float) -> Floats:
         """The mean number of purchases in the next days."""
-        distinct, row = _distinct(repeats, tenure)
-        return self._expected_if_active(*distinct, days)[row] * self._active(repeats, span, tenure)
+        (counts, tenures), row = _distinct(repeats, tenure)
+        if_active = self._expected_if_active(counts, tenures, days)[row]
+        return if_active * self._active(repeats, span, tenure)
 
     def _active(self, repeats: Floats, span: Floats, tenure: Floats) -> Floats:
         silence = (self.r + repeats) * np.log1p((tenure - span) / (self.alpha + span))
