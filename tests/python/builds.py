@@ -47,6 +47,9 @@ class Warehouse:
         return self.folder / "console.txt"
 
     def start(self, *flags, command="build", environment=None, **settings):
+        if RFM_ONLY[1] in flags:
+            # The segments' expected revenue would bring the whole forecast with it.
+            settings.setdefault("seg_forecast", False)
         arguments = [command, "--no-use-colors", "--vars", json.dumps(settings, ensure_ascii=False)]
         arguments += ["--log-level-file", "none", *flags]
         environment = {
