@@ -28,19 +28,33 @@
 {% endmacro %}
 
 {% macro seg_forecast_scores() %}
-    {% set columns = {
-        "is_backtest": "boolean",
-        "customer_id": "string",
-        "purchase_probability": "double",
-        "expected_purchases": "double",
-        "expected_revenue": "double",
-        "expected_year_revenue": "double",
-    } %}
+    {% set columns = dict(seg_forecast_columns(), is_backtest="boolean") %}
     {{
         return(
             ref("int_seg__forecast_scores")
             if seg_forecast_days()
             else "(" ~ seg_no_rows(columns) ~ ")"
+        )
+    }}
+{% endmacro %}
+
+{# A query of seg_forecasts for the SQL half. It has no rows on Postgres. #}
+{% macro seg_select_forecasts() %}
+    {% if seg_runs_python() %} select * from {{ ref("seg_forecasts") }}
+    {% else %} {{ seg_no_rows(seg_forecast_columns()) }}
+    {% endif %}
+{% endmacro %}
+
+{% macro seg_forecast_columns() %}
+    {{
+        return(
+            {
+                "customer_id": "string",
+                "purchase_probability": "double",
+                "expected_purchases": "double",
+                "expected_revenue": "double",
+                "expected_year_revenue": "double",
+            }
         )
     }}
 {% endmacro %}

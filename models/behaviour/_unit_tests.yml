@@ -115,6 +115,8 @@ unit_tests:
       macros: {seg_heed: ""}
       vars: {seg_frequency: orders, seg_lookback_days: null}
     given:
+      - input: ref('seg_forecasts')
+        rows: []
       - {input: ref('int_seg__segment_findings'), rows: []}
       - input: ref('int_seg__last_order_day')
         rows: [{holds_totals: false}]

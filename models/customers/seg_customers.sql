@@ -72,22 +72,7 @@ with
         {% endif %}
     ),
 
-    forecasts as (
-        {% if seg_runs_python() %}select * from {{ ref("seg_forecasts") }}
-        {% else %}
-            {{
-                seg_no_rows(
-                    {
-                        "customer_id": "string",
-                        "purchase_probability": "double",
-                        "expected_purchases": "double",
-                        "expected_revenue": "double",
-                        "expected_year_revenue": "double",
-                    }
-                )
-            }}
-        {% endif %}
-    ),
+    forecasts as ({{ seg_select_forecasts() }}),
 
     -- Attributes go by position here, since a user's name could equal one of these steps' own.
     purchases as (

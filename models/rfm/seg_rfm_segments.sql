@@ -2,11 +2,16 @@
 {% set lookback_days = seg_setting("seg_lookback_days") %}
 
 with
+    customers as (select * from {{ ref("seg_rfm_customers") }}),
+
+    forecasts as ({{ seg_select_forecasts() }}),
+
     segments as (
         select
             segment,
             count(*) as customer_count,
             cast(sum(monetary) as decimal(38, 4)) as revenue,
+            sum(forecasts.expected_revenue) as expected_revenue,
             avg(
                 cast(case when frequency = 1 then 1 else 0 end as {{ seg_type("double") }})
             ) as one_time_share
@@ -19,7 +24,8 @@ with
                 min({{ column }}) as min_{{ column }},
                 max({{ column }}) as max_{{ column }}
             {% endfor %}
-        from {{ ref("seg_rfm_customers") }}
+        from customers
+        left join forecasts on customers.customer_id = forecasts.customer_id
         group by segment
     ),
 

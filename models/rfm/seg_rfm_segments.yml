@@ -25,6 +25,9 @@ models:
       - name: revenue_share
         data_type: *double
         description: Their share of all revenue.
+      - name: expected_revenue
+        data_type: *double
+        description: What the forecast expects them to spend in its days. Null without a forecast.
       - name: one_time_share
         data_type: *double
         description: The share of them who ordered once.

@@ -175,18 +175,24 @@ def test_off_leaves_empty_tables_and_runs_no_fit(warehouse):
     assert "forecast_fits" not in warehouse.output and "forecast_scores" not in warehouse.output
 
 
-def test_online_retail_is_told_that_its_total_is_far_too_low(data, warehouse):
-    columns = {"order_id": "InvoiceNo", "order_date": "InvoiceDate"}
-    columns |= {"quantity": "Quantity", "unit_price": "UnitPrice"}
-    path = str(data / "online_retail" / "online_retail.parquet")
-    row = evaluation(warehouse.build(*FORECAST_ONLY, seg_orders={"path": path, "columns": columns}))
+def test_online_retail_is_told_that_its_total_is_far_too_low(retail):
+    row = evaluation(retail)
     assert row.customer_count == 3370 and row.auc == pytest.approx(0.737, rel=0.01)
     assert all(words in row.note for words in ("useful skill", "far too low", "Christmas"))
     query = "select ranking, revenue_share from seg_forecast_backtest where decile = 1"
-    top = dict(warehouse.rows(query))
+    top = dict(retail.rows(query))
     assert top["forecast"] > 0.55 and top["segment"] == pytest.approx(0.37, abs=0.08)
 
 
 def test_olist_is_told_that_there_is_little_skill(olist):
     note = evaluation(olist).note
     assert "little skill" in note and "better than one figure for everyone" in note
+
+
+def test_customers_and_segments_carry_the_forecast(retail):
+    query = "from seg_forecasts join seg_rfm_customers using (customer_id)"
+    wanted = retail.frame(query).groupby("segment").expected_revenue.sum()
+    assert len(wanted) == 11 and (wanted > 0).all()
+    for table in ("seg_customers", "seg_rfm_segments"):
+        ours = retail.frame(f"from {table}").groupby("segment").expected_revenue.sum()
+        pd.testing.assert_series_equal(ours, wanted)
