@@ -73,6 +73,7 @@ select
     case
         when has_revenue then cast(revenue as double) / nullif(cast(total_revenue as double), 0)
     end as revenue_share,
+    case when has_revenue then expected_revenue end as expected_revenue,
     silhouette,
     rule,
     rule_precision,

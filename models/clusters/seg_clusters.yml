@@ -34,6 +34,9 @@ models:
       - name: revenue_share
         data_type: double
         description: Their share of the clustering's revenue.
+      - name: expected_revenue
+        data_type: double
+        description: What the forecast expects them to spend in its days. Null without a forecast, and wherever revenue is.
       - name: silhouette
         data_type: double
         description: The mean silhouette of the cluster's fitted customers.

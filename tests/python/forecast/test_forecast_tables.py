@@ -189,10 +189,12 @@ def test_olist_is_told_that_there_is_little_skill(olist):
     assert "little skill" in note and "better than one figure for everyone" in note
 
 
-def test_customers_and_segments_carry_the_forecast(retail):
+def test_customers_segments_and_clusters_carry_the_forecast(retail):
     query = "from seg_forecasts join seg_rfm_customers using (customer_id)"
     wanted = retail.frame(query).groupby("segment").expected_revenue.sum()
     assert len(wanted) == 11 and (wanted > 0).all()
     for table in ("seg_customers", "seg_rfm_segments"):
         ours = retail.frame(f"from {table}").groupby("segment").expected_revenue.sum()
         pd.testing.assert_series_equal(ours, wanted)
+    totals = retail.frame("from seg_clusters").groupby("algorithm").expected_revenue.sum()
+    assert list(totals) == pytest.approx([wanted.sum()] * 3)
