@@ -8,25 +8,22 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks import inputs, kernels
-from benchmarks.inputs import SHAPES, shop
-from benchmarks.runs import Run, build, contender, medians, program, query
+from benchmarks import campaigns, forecast, inputs, kernels, sql_half
+from benchmarks.inputs import MILLION, SHAPES, shop
+from benchmarks.runs import (
+    Run,
+    build,
+    build_until,
+    contender,
+    medians,
+    part_of,
+    program,
+    query,
+    show,
+)
+from dbt_segmentation.methods import METHODS
 
-MILLION = 1_000_000
 RETAIL = {"path": inputs.RETAIL, "columns": inputs.RETAIL_COLUMNS}
-NO_HISTORY = {"seg_history": {"count": 0}, "seg_backtest_days": 0}
-# One thread, so that the models' times add up. DuckDB still uses every core.
-SERIAL = ("--threads", "1")
-# From checked order rows to scored customers.
-SCORING = {"seg_rfm_customers"} | {
-    path.stem for path in (inputs.ROOT / "models" / "intermediate" / "rfm").glob("*.sql")
-}
-
-
-def show(work: str, who: str, run: Run, base: Run | None = None) -> None:
-    ratio = f"{run.seconds / base.seconds:.2f}" if base else ""
-    cells = (work, who, f"{run.seconds:.3f}", ratio, f"{run.megabytes:,.0f}", run.answer or "")
-    print("|", " | ".join(cells), "|", flush=True)
 
 
 def whole() -> None:
@@ -63,32 +60,25 @@ def algorithms() -> None:
         show(points, name, replace(contender("kernels", name, inputs.points(points)), answer=None))
 
 
-def rfm() -> None:
-    """The RFM models at a million orders against the notebook and polars, and then history."""
-    for shape in SHAPES:
-        path = shop(shape, MILLION)
-        work, orders = f"{shape}, 1M orders", {"path": path}
-        today, notebook, polars = medians(
-            partial(_models, "seg_rfm_customers", seg_orders=orders, **NO_HISTORY),
-            partial(contender, "rfm_peers", "with_notebook", path),
-            partial(contender, "rfm_peers", "with_polars", path),
-        )
-        scoring = sum(seconds for name, seconds in today.model_seconds.items() if name in SCORING)
-        show(work, "our models, from the file", today)
-        show(work, "of those, the scoring models", Run(scoring, today.megabytes), today)
-        show(work, "notebook", notebook, today)
-        show(work, "polars", polars, today)
-        show(work, "our models with history", _models("seg_rfm_history", seg_orders=orders), today)
-
-
-def _models(table: str, **settings: object) -> Run:
-    """The summed time of every model up to a table, reading and checking the input included."""
-    run = build(*SERIAL, "--select", f"+{table}", is_first=True, **settings)
-    ((rows,),) = query(f"select count(*) from {table}")
-    seconds = sum(run.model_seconds.values())
-    return replace(
-        run, seconds=seconds, answer=f"{rows:,} rows, {1e6 * seconds / rows:.1f} µs each"
-    )
+def methods() -> None:
+    """Each method in a build, at 100k and 1M customers, and k-medoids against its peer."""
+    values = np.load(path := inputs.points("sample"))
+    names = ("our_kmedoids", "pypi_kmedoids")
+    runs = medians(*(partial(contender, "kernels", name, path) for name in names))
+    for name, run in zip(names, runs, strict=True):
+        verdict = kernels.judge_medoids(values, run.answer, runs[1].answer)
+        show(f"{len(values):,} rows", name, replace(run, answer=verdict), runs[0])
+    for method in METHODS:
+        base = None
+        for count in (100_000, MILLION):
+            people = {
+                "path": inputs.wide_table(count, 4),
+                "features": [f"feature_{number}" for number in range(4)],
+                "algorithms": {method: {}},
+            }
+            run = build_until("int_seg__labelled_points", seg_clusterings={"people": people})
+            run = part_of(run, ["int_seg__fits", "int_seg__labelled_points"])
+            show(f"{method}, {count:,} customers", "fit and labels", run, base := base or run)
 
 
 def scale() -> None:
@@ -171,10 +161,11 @@ def drift() -> None:
 
 
 def main() -> None:
-    benchmarks: dict[str, Callable[[], None]] = {
-        each.__name__: each
-        for each in (whole, algorithms, rfm, scale, formats, features, large, drift)
-    }
+    parts: list[Callable[[], None]] = [whole, algorithms, methods, scale, formats, features, large]
+    parts += [sql_half.rfm, sql_half.history, sql_half.breadth, sql_half.postgres, drift]
+    benchmarks = {each.__name__: each for each in parts}
+    benchmarks |= {"forecast": forecast.main, "campaigns": campaigns.cost}
+    benchmarks |= {"coverage": campaigns.coverage, "feed": campaigns.feed}
     listing = "\n".join(f"{name:11} {each.__doc__}" for name, each in benchmarks.items())
     parser = argparse.ArgumentParser(epilog=listing, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("names", nargs="*", help="the benchmarks to run; by default, all")

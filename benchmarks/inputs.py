@@ -19,6 +19,7 @@ RETAIL_COLUMNS = {
     "quantity": "Quantity",
     "unit_price": "UnitPrice",
 }
+MILLION = 1_000_000
 # Orders for each customer, on average.
 SHAPES = {"one-time": 1.04, "regulars": 10.0}
 
@@ -64,6 +65,16 @@ def shop(shape: str, order_count: int, suffix: str = "parquet") -> Path:
     return _kept(f"{shape}-{order_count}.{suffix}", write)
 
 
+def catalogue(order_count: int, product_count: int, group_count: int) -> Path:
+    """The regulars' orders, each with a made-up product and its customer's market."""
+    orders = duckdb.read_parquet(str(shop("regulars", order_count))).select(f"""
+        *, 'P' || floor({product_count} * (hash(order_id) / 2 ** 64) ** 2)::int as item,
+        'M' || hash(customer_id) % {group_count} as market
+    """)
+    name = f"catalogue-{order_count}-{product_count}-{group_count}.parquet"
+    return _kept(name, lambda path: orders.write_parquet(str(path)))
+
+
 def wide_table(row_count: int, feature_count: int) -> Path:
     """Made-up customers in six overlapping groups."""
 
@@ -85,7 +96,9 @@ def points(name: str) -> Path:
     def write(path: Path) -> None:
         random = np.random.default_rng(0)
         values = random.normal(size=(200_000, 3))
-        if name == "ties":
+        if name == "sample":
+            values = np.load(points("olist"))[:10_000]
+        elif name == "ties":
             values = np.round(values * 2)
         elif name == "dense-blob":
             values[2_000:] *= 1e-3

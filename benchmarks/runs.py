@@ -6,8 +6,8 @@ import pickle
 import subprocess
 import sys
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,12 @@ class Run:
     megabytes: float
     answer: Any = None
     model_seconds: dict[str, float] = field(default_factory=dict)
+
+
+def show(work: str, who: str, run: Run, base: Run | None = None) -> None:
+    ratio = f"{run.seconds / base.seconds:.2f}" if base else ""
+    cells = (work, who, f"{run.seconds:.3f}", ratio, f"{run.megabytes:,.0f}", run.answer or "")
+    print("|", " | ".join(cells), "|", flush=True)
 
 
 def program(name: str, *arguments: str) -> Run:
@@ -63,8 +69,10 @@ def contender(module: str, name: str, *arguments: object, is_whole: bool = False
     return Run(run.seconds if is_whole else seconds, run.megabytes, answer)
 
 
-def build(*flags: str, is_first: bool = True, **settings: Any) -> Run:
-    """`dbt build`, tests included. A first build has no database and no saved parse."""
+def build(*flags: str, is_first: bool = True, prepare: str = "", **settings: Any) -> Run:
+    """`dbt build`, tests included, after the SQL in `prepare`. A first build has no database and
+    no saved parse.
+    """
     if is_first:
         for path in (
             DATABASE,
@@ -72,6 +80,11 @@ def build(*flags: str, is_first: bool = True, **settings: Any) -> Run:
             SCRATCH / "dbt" / "partial_parse.msgpack",
         ):
             path.unlink(missing_ok=True)
+    if prepare:
+        with duckdb.connect(
+            DATABASE, config={"storage_compatibility_version": "v1.0.0"}
+        ) as database:
+            database.execute(prepare)
     run = program("dbt", "build", "--vars", json.dumps(settings, default=str), *flags)
     results = json.loads((SCRATCH / "dbt" / "run_results.json").read_text())["results"]
     models = {
@@ -80,6 +93,18 @@ def build(*flags: str, is_first: bool = True, **settings: Any) -> Run:
         if result["unique_id"].startswith("model.")
     }
     return Run(run.seconds, run.megabytes, f"models sum to {sum(models.values()):.1f} s", models)
+
+
+def build_until(*models: str, **settings: Any) -> Run:
+    """The summed time of these models and all before them, which run one at a time."""
+    selection = " ".join(f"+{name}" for name in models)
+    run = build("--threads", "1", "--select", selection, **settings)
+    return part_of(run, run.model_seconds)
+
+
+def part_of(run: Run, models: Collection[str]) -> Run:
+    seconds = sum(each for name, each in run.model_seconds.items() if name in models)
+    return replace(run, seconds=seconds, answer=None)
 
 
 def medians(*contenders: Callable[[], Run]) -> list[Run]:

@@ -25,9 +25,6 @@ class Engine(Protocol):
         DuckDB types those in `columns`. Spark opens only Parquet, and types nothing.
         """
 
-    def memory_limit(self) -> float:
-        """The bytes that one query may hold."""
-
     def exists(self, name: str) -> bool: ...
 
     def sql(self, query: str) -> Frame: ...

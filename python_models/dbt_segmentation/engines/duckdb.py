@@ -29,11 +29,6 @@ class DuckDB:
     def read_table(self, source: Source, columns: Sequence[Column]) -> DuckDBPyRelation:
         return reader.read_table(self.session, source, columns)
 
-    def memory_limit(self) -> float:
-        ((setting,),) = self.session.sql("select current_setting('memory_limit')").fetchall()
-        number, unit = setting.split()
-        return float(number) * float(1024 ** "bKMGTP".index(unit[0]))
-
     def exists(self, name: str) -> bool:
         return reader.table_exists(self.session, name)
 

@@ -27,10 +27,6 @@ class Spark:
     def read_table(self, source: Source, columns: Sequence[Column]) -> DataFrame:
         return spark_sources.read_table(self.session, source)
 
-    def memory_limit(self) -> float:
-        # A query is spread over executors, whose number is the cluster's affair.
-        return float("inf")
-
     def exists(self, name: str) -> bool:
         return bool(self.session.catalog.tableExists(name))
 
