@@ -46,13 +46,16 @@ dbt's own macro splits DuckDB's structs, and misses Postgres's materialized view
     {{ return(described.select(["column_name", "column_type"]).rows) }}
 {% endmacro %}
 
-{% macro default__seg_exists(schema, table) %}
+{# A schema's relations, as {name in lower case: table or view}. #}
+{% macro seg_relations_in(schema) %}
+    {{ return(dict(adapter.dispatch("seg_relations_in", "segmentation")(schema))) }}
+{% endmacro %}
+
+{% macro default__seg_relations_in(schema) %}
     {% set query %}
-        select table_name
+        select lower(table_name) as name, case when table_type = 'VIEW' then 'view' else 'table' end as type
         from information_schema.tables
-        where
-            lower(table_schema) = lower({{ seg_text(schema) }})
-            and lower(table_name) = lower({{ seg_text(table) }})
+        where lower(table_schema) = lower({{ seg_text(schema) }})
     {% endset %}
-    {{ return(run_query(query) | length > 0) }}
+    {{ return(run_query(query).rows | map("list") | list) }}
 {% endmacro %}

@@ -43,6 +43,12 @@
     {{ "insert overwrite " ~ relation ~ " values " ~ (rows + kept_rows) | join(", ") }}
 {% endmacro %}
 
-{% macro spark__seg_exists(schema, table) %}
-    {{ return(adapter.get_relation(none, schema, table) is not none) }}
+{% macro spark__seg_relations_in(schema) %}
+    {% set relations = [] %}
+    {% if schema | lower in run_query("show databases").columns[0] | map("lower") %}
+        {% for row in run_query("show table extended in " ~ seg_identifier(schema) ~ " like '*'") if not row[2] %}
+            {% do relations.append([row[1], "view" if "Type: VIEW" in row[3] else "table"]) %}
+        {% endfor %}
+    {% endif %}
+    {{ return(relations) }}
 {% endmacro %}

@@ -52,7 +52,7 @@
     {% endif %}
 
     {% set schema, table = ([target.schema] + seg_name_parts(name))[-2:] %}
-    {{ return(name if adapter.dispatch("seg_exists", "segmentation")(schema, table) else none) }}
+    {{ return(name if table | lower in seg_relations_in(schema) else none) }}
 {% endmacro %}
 
 {# Every input table in use, by its name in seg_input_profile. Each has its `setting`, its `source`,

@@ -28,15 +28,23 @@ it, so that a partial run cannot mix two builds and the report can tell a whole 
         | list
     ) %}
     {% set settings = seg_settings_digest() %}
+    {# What the gate has not accepted must be staged again, or a retry would judge a mended source. #}
+    {% set gate = "model.segmentation.int_seg__accepted_input" %}
+    {% set is_refused = gate in selected_resources and gate not in built %}
     {% set ended = [] %}
     {% for node in selected %}
         {% do ended.append(
-            seg_run_record(node, settings)
+            seg_run_record(
+                node, none if is_refused and node.name == "stg_seg__orders" else settings
+            )
             if node.unique_id in built
             else dict(records[seg_run_key(node)], is_running=false)
         ) %}
     {% endfor %}
     {% do seg_write_runs(ended, records) %}
+    {% if "model.segmentation.seg_build" in built and seg_setting("seg_erased") %}
+        {% do seg_drop_unused_tables() %}
+    {% endif %}
 {% endmacro %}
 
 {% macro seg_selected_models() %}

@@ -23,7 +23,9 @@ refused. #}
                 {% if not record or record.is_running or not record.settings or (
                     own and own.owner != seg_owner()
                 ) %}
-                    {% do problems.append(parent.name ~ " is not built") %}
+                    {% do problems.append(
+                        parent.name ~ " is not built, or holds input that was not accepted"
+                    ) %}
                 {% elif record.settings != settings %}
                     {% do problems.append(parent.name ~ " was built under other settings") %}
                 {% else %} {% do times.update({parent_id: record.started_at}) %}
@@ -48,6 +50,19 @@ refused. #}
                 ~ problems[0]
                 ~ ". Select the ancestors too, with a leading + as in --select +tag:seg_rfm, or the"
                 ~ " whole package with --select +tag:segmentation."
+            )
+        }}
+    {% endif %}
+{% endmacro %}
+
+{# `dbt retry` tells the hooks no selection, so the gate asks this itself. #}
+{% macro seg_check_staging() %}
+    {% set node = seg_node("stg_seg__orders") if seg_is_building() else none %}
+    {% set record = seg_read_runs(node).get(seg_run_key(node)) if node else none %}
+    {% if record and not record.settings and not record.is_running %}
+        {{
+            seg_stop(
+                "The last run staged input that was not accepted. Mend the source and run dbt build, not dbt retry."
             )
         }}
     {% endif %}

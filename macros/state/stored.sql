@@ -9,6 +9,11 @@ it serves, since dev and prod may share one internal schema. #}
 Under --defer, the deferred one stands in for one that the target lacks. #}
 {% macro seg_built_relation(name, defers=true) %}
     {% set node = seg_node(name) if execute else none %}
+    {# On Spark, a kill between the two renames of a swap leaves the last table under this name. #}
+    {% set swapped_out = adapter.get_relation(node.database, node.schema, node.alias ~ "__last") if node and model.name == name and seg_is_building() %}
+    {% if swapped_out and not load_cached_relation(this) %}
+        {% do adapter.rename_relation(swapped_out, this) %}
+    {% endif %}
     {% for place in ([node, node.defer_relation] if defers else [node]) if place %}
         {% set relation = adapter.get_relation(place.database, place.schema, place.alias) %}
         {% if relation %} {{ return(relation) }} {% endif %}
@@ -39,4 +44,21 @@ Under --defer, the deferred one stands in for one that the target lacks. #}
             )
         }}
     {% endif %}
+{% endmacro %}
+
+{# A table of a feature that is now off, or of an earlier release, would keep erased people. The
+store of fits is cleaned and kept. #}
+{% macro seg_drop_unused_tables() %}
+    {% set gate = seg_node("int_seg__accepted_input") %}
+    {% for name, type in seg_relations_in(gate.schema).items() if type == "table" and name not in ["int_seg__fits", "int_seg__runs"] %}
+        {% if modules.re.match(
+            "(raw|stg|int)_seg__", name
+        ) and "model.segmentation." ~ name not in graph.nodes %}
+            {% do adapter.drop_relation(
+                api.Relation.create(gate.database, gate.schema, name, type)
+            ) %}
+        {% endif %}
+    {% endfor %}
+    {% call statement("commit") %} select 1 {% endcall %}
+    {% do adapter.commit() %}
 {% endmacro %}

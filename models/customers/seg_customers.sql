@@ -62,7 +62,7 @@ with
             from {{ ref("seg_cluster_labels") }} as labels
             inner join
                 {{ ref("seg_clusters") }} as clusters using (clustering, algorithm, cluster_id)
-            where clustering = 'rfm' and algorithm = 'kmeans'
+            where clustering = 'rfm' and is_primary
         {% else %}
             {{
                 seg_no_rows(

@@ -83,7 +83,7 @@ models:
         description: The first history date of the customer's unbroken stay in this segment.
       - name: cluster_id
         data_type: int
-        description: The k-means cluster in the clustering named rfm.
+        description: The cluster in the clustering named rfm, by k-means or else its first method.
       - name: cluster_name
         data_type: string
         description: That cluster's name.

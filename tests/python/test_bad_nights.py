@@ -5,7 +5,7 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from builds import RFM_ONLY, Warehouse
+from builds import LEDGER_ONLY, RFM_ONLY, Warehouse
 from shops import RETAIL_COLUMNS, random_orders
 
 SCORES = "from seg_rfm_customers order by customer_id"
@@ -58,6 +58,29 @@ def test_a_partial_run_needs_the_settings_of_what_it_reads(shop):
     gap = ("--select", "stg_seg__orders seg_rfm_customers")
     assert "older than its input" in warehouse.refusal(*gap, **settings)
     assert warehouse.build(*part, **settings).rows(SCORES) == before
+
+
+def test_mending_the_source_does_not_let_a_retry_accept_the_refused_rows(warehouse):
+    settings = {"seg_orders": {"table": "sales"}, "seg_clusterings": {}}
+    fill = """create or replace table sales as
+        select range as customer_id, current_date - 9 as order_date, 1 as amount from range({})"""
+    warehouse.rows(fill.format(200))
+    warehouse.build(*LEDGER_ONLY, **settings).rows(fill.format(20))
+    warehouse.refusal(*LEDGER_ONLY, **settings)
+    warehouse.rows(fill.format(200))
+    assert "input that was not accepted" in warehouse.refusal(command="retry", **settings)
+    assert warehouse.value("select count(*) from seg_rfm_customers") == 200
+
+
+def test_the_first_build_after_0_1_1_compares_sizes_too(warehouse):
+    warehouse.rows("""
+        create schema main_seg_internal;
+        create table main_seg_internal.int_seg__accepted_input as select false as is_demo;
+        create table seg_reconciliation as select 500 as row_count;
+        create table seg_build as select '{"seg_orders": {"table": "sales"}}' as settings;
+        create table sales as select 1 as customer_id, current_date - 9 as order_date, 1 as amount
+    """)
+    assert "had 500 rows" in warehouse.refusal(*LEDGER_ONLY, seg_orders={"table": "sales"})
 
 
 def test_dbt_run_on_a_new_database_says_to_build(warehouse):

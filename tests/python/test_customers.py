@@ -15,7 +15,7 @@ PEOPLE = [
     ("c1", "c1", "yes", "one@example.com", "north", "b2b"),
     ("c2", "c3", "no", "two@example.com", "north", ""),
     ("c3", "c1", "", "three@example.com", "north", ""),
-    ("c4", "", "No", "four@example.com", "south", ""),
+    ("c4", "0", "No", "four@example.com", "south", ""),
     (" New@Example.com", "", "TRUE", "new@example.com", "south", ""),
     ("gone", "", "yes", "gone@example.com", "south", ""),
     ("gone-too", "gone", "yes", "gone@example.com", "south", ""),
@@ -55,6 +55,7 @@ def shop(settings, tmp_path_factory):
     """Built once with everyone, and again with a merged id erased."""
     warehouse = Warehouse(tmp_path_factory.mktemp("customers")).build(**settings)
     warehouse.first = warehouse.frame("from seg_customers").set_index("customer_id")
+    warehouse.rows("create table main_seg_internal.int_seg__retired as select 'gone' as id, 1")
     path = write_csv(warehouse.folder / "erase.csv", "who", [["gone-too"]])
     warehouse.erased = {"seg_erased": {"path": path, "id": "who"}}
     return warehouse.build(**settings, **warehouse.erased)
@@ -117,6 +118,8 @@ def test_bad_input_or_a_lost_safeguard_replaces_nothing(shop, settings, tmp_path
     ]:
         assert words in refusal(seg_customer_table=table(tmp_path, people))
     assert "(Email, market, segment)" in refusal(seg_score_by="country")
+    nobody = {"path": write_csv(tmp_path / "nobody.csv", "who", []), "id": "who"}
+    assert "had 1 rows in the last build and has 0 now" in refusal(seg_erased=nobody)
     assert "The last build used seg_erased" in refusal(seg_erased=None)
     without_consent = settings["seg_customer_table"] | {"columns": COLUMNS | {"can_contact": None}}
     assert "used seg_customer_table.columns.can_contact" in refusal(

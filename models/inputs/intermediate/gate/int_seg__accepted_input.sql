@@ -9,7 +9,8 @@
 ) %}
     {% do findings.append(ref("int_seg__" ~ subject ~ "_findings")) %}
 {% endfor %}
-{% set accepted = seg_accept_inputs() %}
+{% do seg_check_staging() %}
+{% set accepted = seg_accept_inputs(ref("stg_seg__orders")) %}
 {% do seg_heed(findings) %}
 
 select

@@ -4,8 +4,11 @@
 
 select
     {{ seg_unless_missing("customer_id") }} as customer_id,
-    -- Many systems give a record that stands alone its own id here.
-    nullif({{ seg_unless_missing("same_as") }}, customer_id) as same_as,
+    -- Many systems give a record that stands alone its own id here, or 0 or -1.
+    case
+        when same_as not in ('0', '-1')
+        then nullif({{ seg_unless_missing("same_as") }}, customer_id)
+    end as same_as,
     {{ seg_is_among("can_contact", yes) }} as can_contact,
     case
         when not {{ seg_is_among("can_contact", yes + no) }} then {{ seg_filled("can_contact") }}
