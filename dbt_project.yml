@@ -25,6 +25,7 @@ models:
     rfm: *feature
     behaviour: *feature
     publish: *feature
+    campaigns: *feature
     clusters: &python_feature
       +enabled: "{{ target.type != 'postgres' }}"
       intermediate: *internal

@@ -14,6 +14,10 @@
         "seg_rfm_history",
         "seg_rfm_transitions",
         "seg_rfm_backtest",
+        "seg_segment_changes",
+        "seg_campaign_members",
+        "seg_campaign_recipients",
+        "seg_campaign_results",
     ] %}
     {% set python_half = [
         "seg_cluster_labels",

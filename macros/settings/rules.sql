@@ -48,6 +48,7 @@ rule is a macro beside its feature, and is built only when its setting is read. 
                 "seg_export_path": text,
                 "seg_demo_customers": {"kind": "whole", "range": [1, 20000000], "default": 5000},
                 "seg_clusterings": seg_clusterings_rule,
+                "seg_campaigns": seg_campaigns_rule,
             }
         )
     }}

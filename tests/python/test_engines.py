@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -96,6 +97,7 @@ def settings(tmp_path_factory):
         "seg_excluded_statuses": ["refunded", "cancelled", "wc-failed", AWKWARD],
         "seg_time_zone": "America/Sao_Paulo",
         "seg_history": {"count": 3},
+        "seg_campaigns": {"everyone": {}},
         "seg_clusterings": {
             "rfm": {},
             "people": {
@@ -156,7 +158,8 @@ def test_postgres_equals_duckdb(on_duckdb, settings, tmp_path):
     tables = postgres.frame("select tablename from pg_tables where schemaname = 'main'").tablename
     assert "seg_customers" in set(tables)
     assert not [table for table in tables if "cluster" in table]
-    for table in set(tables) - {"seg_build"}:
+    # Without a forecast the draw differs, and one night makes no feed: see test_campaigns_engines.
+    for table in {name for name in tables if not re.search("build|campaign|changes", name)}:
         assert_equal_rows(postgres, on_duckdb, table)
     assert postgres.value("select count(cluster_id) from main.seg_customers") == 0
 
@@ -166,12 +169,12 @@ def test_postgres_equals_duckdb(on_duckdb, settings, tmp_path):
 
 def test_spark_equals_duckdb(on_spark, on_duckdb):
     ours, theirs = on_spark.folder / "export", on_duckdb.folder / "export"
-    names = sorted(path.name for path in theirs.iterdir())
+    names = sorted(path.name for path in theirs.iterdir() if path.is_file())
     assert sorted(path.name for path in ours.iterdir() if path.is_file()) == names
     for name in names:
         (types, rows), (wanted_types, wanted) = comparable(ours / name), comparable(theirs / name)
         assert types == wanted_types, name
-        assert len(wanted), name
+        assert len(wanted) or name == "seg_segment_changes.parquet", name
         pd.testing.assert_frame_equal(rows, wanted, rtol=1e-9, atol=1e-9, obj=name)
 
 

@@ -64,10 +64,11 @@ def test_only_a_whole_build_publishes_and_a_killed_one_needs_no_clean_up(warehou
 
 def test_a_full_disk_replaces_no_file(tmp_path, monkeypatch):
     session = duckdb.connect()
-    session.execute("create table a as select 1 as n; create table b as select 1 as n")
+    session.execute("create table a as select 1 as n; create table b (campaign text)")
     plan = session.sql(
         f"select *, '{tmp_path}' as folder, true as is_whole_build"
-        " from (values (1, 'a', 'a'), (2, 'b', 'b')) as t(place, table_name, relation_name)"
+        " from (values (1, 'a', 'a'), (2, 'seg_campaign_results', 'b'))"
+        " as t(place, table_name, relation_name)"
     )
     publish(session, plan, print)
     before = contents(tmp_path)

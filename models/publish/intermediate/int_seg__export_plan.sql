@@ -1,15 +1,11 @@
 -- What to publish, in order. dbt skips this model when a public table or its tests fail.
 -- depends_on: {{ ref("int_seg__settings") }}
 {% set tables = seg_public_tables() + ["seg_build"] %}
-{% set unbuilt = [] %}
-{% for table in tables if execute and "model.segmentation." ~ table not in selected_resources %}
-    {% do unbuilt.append(table) %}
-{% endfor %}
 
 select
     *,
     {{ seg_text(seg_setting("seg_export_path")) }} as folder,
-    {{ not unbuilt and not seg_is_empty_run() }} as is_whole_build
+    {{ seg_is_whole_build() }} as is_whole_build
 from
     (
         values

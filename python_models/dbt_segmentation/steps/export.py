@@ -1,4 +1,4 @@
-"""Publish the public tables as Parquet files, so that no reader sees a half-written one."""
+"""Publish the public tables and the campaigns' lists, so that no reader sees half a file."""
 
 import os
 import shutil
@@ -8,8 +8,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from dbt_segmentation.engines import Frame, engine_for
+from dbt_segmentation.engines import Engine, Frame, engine_for
 from dbt_segmentation.errors import InputError
+from dbt_segmentation.steps.mailing_lists import lists_in, write_lists
 
 
 def publish(session: Any, plan_frame: Frame, report: Callable[[str], None]) -> Frame:
@@ -23,25 +24,43 @@ def publish(session: Any, plan_frame: Frame, report: Callable[[str], None]) -> F
     if plan:
         folder = Path(plan[0]["folder"]).expanduser()
         # Inside the folder, so that a rename stays on one file system. A killed build may leave
-        # files here, under names that no search for Parquet files will find.
+        # files here, under names that no search for Parquet or CSV files will find.
         staging = folder / ".staging"
+        moves: dict[Path, Path] = {}
         try:
             staging.mkdir(parents=True, exist_ok=True)
-            for table in plan:
-                engine.write_parquet(table["relation_name"], staging / table["table_name"])
-                with (staging / table["table_name"]).open("rb+") as file:
-                    os.fsync(file.fileno())
-            for table in plan:
-                path = folder / f"{table['table_name']}.parquet"
-                published.append(str((staging / table["table_name"]).replace(path)))
+            moves = _stage(engine, plan, staging, folder)
+            # The last file marks a whole build, so it is absent while the others are replaced.
+            for stale in [*list(moves)[-1:], *(lists_in(folder / "campaigns") - moves.keys())]:
+                stale.unlink(missing_ok=True)
+            for path, staged in moves.items():
+                path.parent.mkdir(exist_ok=True)
+                published.append(str(staged.replace(path)))
         except OSError as error:
-            old = ", ".join(f"{table['table_name']}.parquet" for table in plan[len(published) :])
-            state = f"These files are still old: {old}." if published else "No file was replaced."
+            old = ", ".join(str(path.relative_to(folder)) for path in list(moves)[len(published) :])
+            state = f"These are old or absent: {old}." if moves else "No file was replaced."
             raise InputError(
                 f"seg_export_path: could not publish to {folder} ({error}). {state} "
                 "Mend the cause, and build again."
             ) from error
         finally:
             shutil.rmtree(staging, ignore_errors=True)
-        report(f"published {len(published)} tables to {folder}")
+        report(f"published {len(published)} files to {folder}")
     return engine.frame(pa.table({"path": pa.array(published, pa.string())}))
+
+
+def _stage(
+    engine: Engine, plan: list[dict[str, Any]], staging: Path, folder: Path
+) -> dict[Path, Path]:
+    """Each path to publish with its staged file, the campaigns' lists first."""
+    tables = {}
+    for table in plan:
+        name = table["table_name"]
+        engine.write_parquet(table["relation_name"], staging / name)
+        tables[folder / f"{name}.parquet"] = staging / name
+    lists = write_lists(staging / "seg_campaign_results", staging / "seg_campaign_recipients")
+    moves = {folder / "campaigns" / f"{name}.csv": path for name, path in lists.items()} | tables
+    for staged in moves.values():
+        with staged.open("rb+") as file:
+            os.fsync(file.fileno())
+    return moves

@@ -1,0 +1,80 @@
+{# The reasons to refuse a campaign. `setting` is its name in the message. #}
+{% macro seg_check_unedited(setting, head, terms) %}
+    {% for key, drawn in fromjson(head.terms).items() if drawn != terms[key] %}
+        {{
+            seg_stop(
+                "{}.{} has changed{} since the members were drawn on {}, and their list may have been sent.".format(
+                    setting,
+                    key,
+                    "" if key == "where" else " from " ~ tojson(drawn),
+                    head.drawn_on,
+                )
+                ~ " Put it back, give the new campaign a name of its own, or set redraw: true to"
+                ~ " replace the members."
+            )
+        }}
+    {% endfor %}
+{% endmacro %}
+
+{% macro seg_check_start(setting, start_date, drawn_on) %}
+    {% if start_date and start_date <= drawn_on | string %}
+        {{
+            seg_refuse(
+                setting ~ ".start_date",
+                "be after " ~ drawn_on ~ ", since the draw sees the orders up to that day",
+                start_date,
+            )
+        }}
+    {% endif %}
+{% endmacro %}
+
+{# The column to rank by, as seg_customers spells it, and its kind. #}
+{% macro seg_campaign_ranking(setting, rank_by, columns) %}
+    {% for name, kind in columns.items() if name | lower == rank_by | lower %}
+        {{ return({"rank_by": name, "rank_kind": kind}) }}
+    {% endfor %}
+    {{
+        seg_refuse(
+            setting ~ ".rank_by",
+            "be a column of seg_customers (" ~ columns | join(", ") ~ ")",
+            rank_by,
+        )
+    }}
+{% endmacro %}
+
+{# Each condition runs alone first, so that a failure can name its campaign. #}
+{% macro seg_count_audience(setting, condition, customers, columns) %}
+    {% set message = (
+        "{}.where does not run as a SQL condition on seg_customers: {}\n".format(
+            setting, condition
+        )
+        ~ "Text goes in single quotes, and the columns are "
+        ~ columns
+        | join(", ") ~ ". The database's own message is in logs/dbt.log."
+    ) %}
+    {% set query = "select count(*) " ~ seg_from_audience(customers, condition) %}
+    {{ return(try_or_compiler_error(message, run_query, query).rows[0][0] | int) }}
+{% endmacro %}
+
+{% macro seg_check_audience(setting, campaign, match_count) %}
+    {% set count = [match_count, campaign.size or match_count] | min %}
+    {% set needed = seg_smallest_audience(campaign.control_share) %}
+    {% if count == 0 %}
+        {{
+            seg_stop(
+                setting
+                ~ " has an empty audience: nobody who can be contacted matches "
+                ~ campaign.where
+            )
+        }}
+    {% elif count < needed %}
+        {{
+            seg_stop(
+                "{} is too small for a control group: it has {:,} members, and a control_share of {} needs {:,}.".format(
+                    setting, count, campaign.control_share, needed
+                )
+                ~ " Widen it, or set control_share: 0 for a plain list."
+            )
+        }}
+    {% endif %}
+{% endmacro %}
