@@ -30,7 +30,8 @@ def _parser() -> argparse.ArgumentParser:
         "--database",
         type=Path,
         default=os.environ.get("SEG_DATABASE") or "segmentation.duckdb",
-        help="the DuckDB file (default: SEG_DATABASE, or else segmentation.duckdb)",
+        help="the DuckDB file, or a folder of exported Parquet files "
+        "(default: SEG_DATABASE, or else segmentation.duckdb)",
     )
     report.add_argument(
         "--schema", help="the schema of the public tables (default: the one built last)"

@@ -24,6 +24,8 @@ class Key:
 
 @dataclass(frozen=True)
 class Figure:
+    """A picture that Plotly draws."""
+
     traces: list[Spec]
     layout: Spec
     height: int = 340
@@ -33,12 +35,56 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Mark:
+    """A shape that the style sheet knows, between two shares of a track's width."""
+
+    shape: str
+    start: float
+    end: float
+    colour: str
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Lane:
+    name: str
+    tracks: Sequence[Sequence[Mark]]
+    figure: str = ""
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Lanes:
+    """A picture with a named row for each thing."""
+
+    lanes: Sequence[Lane]
+    ticks: Sequence[tuple[float, str]] = ()
+    legend: Sequence[Key] = ()
+
+
+@dataclass(frozen=True)
+class Cell:
+    label: str = ""
+    colour: str = ""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table of shaded cells."""
+
+    corner: str
+    columns: Sequence[str | Key]
+    rows: Sequence[tuple[str, Sequence[Cell]]]
+    legend: Sequence[Key] = ()
+
+
+@dataclass(frozen=True)
 class Chart:
     """One card. With several views, a menu picks among them."""
 
     title: str
     caption: str
-    views: Mapping[str, Figure]
+    views: Mapping[str, Figure | Lanes | Grid]
     is_wide: bool = False
     opening_view: int = 0
 
@@ -47,10 +93,19 @@ class Chart:
 
 
 @dataclass(frozen=True)
+class Remark:
+    """A table's cell with small print. Code gets a button that copies it."""
+
+    words: str
+    small_print: str
+    is_code: bool = False
+
+
+@dataclass(frozen=True)
 class Table:
     title: str
     caption: str
-    rows: Sequence[Mapping[str, str | Key]]
+    rows: Sequence[Mapping[str, str | Key | Remark]]
     # Columns of words. The first is one too; the others hold numbers.
     prose: Sequence[str] = ()
 
@@ -62,6 +117,15 @@ class Table:
 class Notice:
     lead: str
     detail: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a section has to say in the opening."""
+
+    topic: str
+    lead: str
+    details: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -86,7 +150,7 @@ class Fold:
 
 
 # A block without data is false, and the page leaves it out.
-Block = Chart | Table | Notice | Tiles | Fold | None
+Block = Chart | Table | Notice | Finding | Tiles | Fold | None
 
 
 @dataclass(frozen=True)
@@ -94,6 +158,7 @@ class Section:
     title: str
     introduction: str
     blocks: Sequence[Block]
+    finding: Finding | None = None
 
 
 def render(build: Row, sections: Sequence[Section], clouds: Sequence[Spec]) -> str:
@@ -105,10 +170,18 @@ def render(build: Row, sections: Sequence[Section], clouds: Sequence[Spec]) -> s
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "default": vars}
-    environment.filters.update(day=text.day, kind=lambda block: type(block).__name__)
+    environment.filters.update(
+        day=text.day,
+        kind=lambda block: type(block).__name__,
+        share=lambda share: f"{min(1, max(0, share)):.1%}",
+    )
+    sections = [section for section in sections if any(section.blocks)]
     return environment.get_template("report.html").render(
         build=build,
-        sections=[section for section in sections if any(section.blocks)],
+        sections=sections,
+        links={
+            section.finding.topic: at for at, section in enumerate(sections, 1) if section.finding
+        },
         shared={"clouds": clouds, "template": style.TEMPLATE},
         plotly=get_plotlyjs(),
     )

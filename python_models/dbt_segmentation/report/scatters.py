@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
 
-from dbt_segmentation.report import charts, privacy, style, text
+from dbt_segmentation.report import figures, privacy, style, text
 from dbt_segmentation.report.clustering import Clustering, Result
 from dbt_segmentation.report.page import Chart, Figure, Key, Spec
 from dbt_segmentation.report.warehouse import Row
@@ -53,30 +53,30 @@ class Cloud:
     def add(self, name: str, values: Sequence[Any]) -> str:
         key = f"{len(self.clustering.name)}:{self.clustering.name}:{name}"
         self.columns[key] = [
-            _rounded(value) if isinstance(value, float) else value
+            int(value) if value is not None and value % 1 == 0 and abs(value) < 1e15 else value
             for value in values[:_MOST_POINTS]
         ]
         return key
 
     def add_groups(self, result: Result) -> str:
         places = result.places
-        labels = self.clustering.labels[result.algorithm]
+        labels = self.clustering.sample.labels[result.algorithm]
         return self.add(f"groups {result.algorithm}", [places.get(id_) for id_ in labels])
 
     def sample_note(self, most: int | None = _MOST_POINTS) -> str:
-        size = len(self.clustering.labels[self.clustering.results[0].algorithm][:most])
+        size = len(self.clustering.sample.labels[self.clustering.results[0].algorithm][:most])
         is_all = size == self.clustering.results[0].evaluation.customer_count
         return "" if is_all else f"A sample of {size:,} customers. "
 
     def _real_axis(self, feature: Row) -> Axis:
-        scale = self.clustering.scale(feature)
-        values = self.clustering.values[feature.feature]
+        scale = feature.scale
+        values = self.clustering.sample.values[feature.feature]
         places = shown = self.add(f"values {feature.position}", values)
         if scale.is_log:
-            logged = [value and scale.place(value) for value in values]
+            logged = [value and round(scale.place(value), 3) for value in values]
             places = self.add(f"places {feature.position}", logged)
         means = {
-            (result.algorithm, id_): scale.place(row.mean)
+            (result.algorithm, id_): scale.place(scale.rounded(row.mean))
             for result in self.clustering.results
             for (id_, name), row in result.profiles.items()
             if name == feature.feature and row.mean is not None
@@ -89,20 +89,18 @@ class Cloud:
         is_pca = self.clustering.table("seg_pca", "component") or any(
             len(row.coordinates) > 3 for row in centroids
         )
-        if not is_pca and len(self.real) >= len(self.clustering.positions):
+        if not is_pca and len(self.real) >= len(self.clustering.sample.positions):
             return []
         axes = []
-        for number, (axis, values) in enumerate(self.clustering.positions.items(), start=1):
+        for number, (axis, values) in enumerate(self.clustering.sample.positions.items(), start=1):
             title = f"{'Component' if is_pca else 'Coordinate'} {number}"
             column = self.add(axis, values)
-            centres = {(row.algorithm, row.cluster_id): getattr(row, axis) for row in centroids}
-            axes.append(Axis(title, charts.titled(title), column, column, centres))
+            centres = {
+                (row.algorithm, row.cluster_id): text.rounded(getattr(row, axis) or 0)
+                for row in centroids
+            }
+            axes.append(Axis(title, figures.titled(title), column, column, centres))
         return axes
-
-
-def _rounded(value: float) -> float:
-    rounded = float(f"{value:.5g}")
-    return int(rounded) if rounded.is_integer() else rounded
 
 
 def _most_telling(clustering: Clustering) -> list[Row]:
@@ -115,11 +113,11 @@ def _most_telling(clustering: Clustering) -> list[Row]:
             for row in profiles
             if row.feature == feature.feature and row.value_count
         )
-        return len(set(clustering.values[feature.feature])) <= 20, -between
+        return len(set(clustering.sample.values[feature.feature])) <= 20, -between
 
     telling = sorted((row for row in clustering.numbers if row.is_feature), key=rank)[:_MOST_AXES]
     # The first two make the opening scatter, where a column of few values would draw stripes.
-    return sorted(telling, key=lambda row: -len(set(clustering.values[row.feature])))
+    return sorted(telling, key=lambda row: -len(set(clustering.sample.values[row.feature])))
 
 
 def _points(
@@ -133,7 +131,10 @@ def _points(
             "type": "scatter3d" if len(axes) == 3 else "scatter",
             "mode": "markers",
             "marker": {"color": key.colour, "size": size, "opacity": 0.65},
-            "meta": [text.wrapped(key.label, 40), *(text.literal(axis.title) for axis in axes)],
+            "meta": [
+                text.wrapped(key.label, 40, 3),
+                *(text.wrapped(axis.title, 30, 2) for axis in axes),
+            ],
             "hovertemplate": "<br>".join(["%{meta[0]}", *lines]) + "<extra></extra>",
             "pick": {
                 "by": groups,
@@ -168,7 +169,7 @@ def _centroids(axes: Sequence[Axis], result: Result) -> Spec:
             "color": [group.key.colour for group in groups],
             "line": {"color": style.INK, "width": 2},
         },
-        **charts.hover([f"Centroid of {group.key.label}" for group in groups]),
+        **figures.hover([f"Centroid of {group.key.label}" for group in groups]),
         **{
             name: [axis.centroids[result.algorithm, group.ids[0]] for group in groups]
             for name, axis in zip("xyz", axes, strict=False)
@@ -239,7 +240,9 @@ def _colour_values(clustering: Clustering, feature: Row) -> list[str]:
 
 def _colour_by(cloud: Cloud, feature: Row, values: Sequence[str]) -> tuple[str, list[Key]]:
     places = {value if feature.is_text else float(value): i for i, value in enumerate(values)}
-    groups = [places.get(value, len(values)) for value in cloud.clustering.values[feature.feature]]
+    groups = [
+        places.get(value, len(values)) for value in cloud.clustering.sample.values[feature.feature]
+    ]
     legend = [Key(value, colour) for value, colour in zip(values, style.PALETTE, strict=False)]
     legend += [Key("(other or missing)", style.NOISE)] * (len(values) in groups)
     return cloud.add(f"colours {feature.position}", groups), legend

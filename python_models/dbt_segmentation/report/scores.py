@@ -1,53 +1,56 @@
 """Recency, frequency and monetary value, and how they became scores."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from dbt_segmentation.report import charts, style, text
-from dbt_segmentation.report.page import Block, Chart, Figure, Key, Section, Table
+from dbt_segmentation.report import figures, pictures, style, text
+from dbt_segmentation.report.page import Block, Cell, Chart, Figure, Fold, Grid, Key, Spec
 from dbt_segmentation.report.scales import Scale
 from dbt_segmentation.report.warehouse import Row, Warehouse
 
-# Each metric's column and title.
-_METRICS = {
-    "recency": ("recency_days", "Days since the last purchase"),
-    "frequency": ("frequency", "Orders"),
-    "monetary": ("monetary", "Spend"),
-}
+_COLUMNS = {"recency": "recency_days", "frequency": "frequency", "monetary": "monetary"}
 _MOST_OUTLIERS = 100
 
 
-def scores_section(warehouse: Warehouse, segments: Sequence[Row]) -> Section:
-    cutoffs = warehouse.rows("from seg_rfm_cutoffs order by metric, min_value")
+def scores_fold(warehouse: Warehouse) -> Fold | None:
+    if not warehouse.segments:
+        return None
+    # Each score group has cut-offs of its own, and they are drawn with the groups.
+    cutoffs = warehouse.rows("from seg_rfm_cutoffs where score_group is null order by min_value")
     distributions, by_segment = {}, {}
-    for metric, (column, title) in _METRICS.items():
-        spreads = _spreads(warehouse, column)
+    for metric, title in _titles(warehouse).items():
+        spreads = _spreads(warehouse, _COLUMNS[metric])
         whole = spreads[None]
         # A long tail would squeeze most customers into the first bar.
         is_log = whole.max - whole.min > 10 * max(1, whole.upper_quartile - whole.min)
-        scale = Scale(title, whole.min, whole.max, is_log, is_whole=metric != "monetary")
+        scale = Scale(title, whole.min, whole.max, is_log, metric != "monetary").widened()
         limits = [row.max_value for row in cutoffs if row.metric == metric][:-1]
-        distributions[title] = _distribution(warehouse, column, scale, whole, limits)
-        by_segment[title] = charts.boxes(
-            scale, [(Key(row.segment, style.ACCENT), spreads[row.segment]) for row in segments]
+        distributions[title] = _distribution(warehouse, _COLUMNS[metric], scale, whole, limits)
+        by_segment[title] = pictures.boxes(
+            scale,
+            [(Key(row.segment, style.SOFT), spreads[row.segment]) for row in warehouse.segments],
         )
     blocks: list[Block] = [
         _grid(warehouse),
         Chart(
             "Distributions and cut-offs",
-            "Dotted lines divide the scores. Outliers are scored like everyone else; "
-            f"up to {_MOST_OUTLIERS} of them are drawn.",
+            "Dotted lines divide the scores. " * bool(cutoffs)
+            + f"Outliers are scored like everyone else; up to {_MOST_OUTLIERS} of them are drawn.",
             distributions,
         ),
         Chart(
             "Spread within each segment",
-            "A box holds the middle half of a segment. Its whiskers reach the extremes.",
+            "A box holds the middle half of a segment. The line and the figure are its median.",
             by_segment,
-            is_wide=True,
         ),
-        _cutoff_table(cutoffs),
+        cutoff_chart(warehouse, {"": cutoffs}) if cutoffs else None,
     ]
-    return Section("Behind the scores", "", blocks)
+    return Fold("Behind the scores", "distributions and cut-offs", blocks)
+
+
+def _titles(warehouse: Warehouse) -> dict[str, str]:
+    titles = "Days since the last purchase", warehouse.frequency_title, "Spend"
+    return dict(zip(_COLUMNS, titles, strict=True))
 
 
 def _spreads(warehouse: Warehouse, column: str) -> dict[str | None, Row]:
@@ -78,8 +81,17 @@ def _distribution(
         """,
         edges=[*inner_edges, math.inf],
     )
-    traces = [charts.histogram(scale, bins.counts, style.SOFT)]
-    above = charts.box(scale, 0, Key("All customers", style.ACCENT), spread)
+    traces = [figures.histogram(scale, bins.counts, style.SOFT)]
+    ends = {
+        "lowerfence": spread.min,
+        "q1": spread.lower_quartile,
+        "median": spread.median,
+        "q3": spread.upper_quartile,
+        "upperfence": spread.max,
+    }
+    box: Spec = {name: [scale.place(scale.rounded(end))] for name, end in ends.items()}
+    box |= {"type": "box", "orientation": "h", "y": [0], "hoverinfo": "skip"}
+    above = [box | {"line": {"color": style.ACCENT, "width": 1.5}}]
     if outliers := _outliers(warehouse, column):
         above.append(
             {
@@ -87,17 +99,15 @@ def _distribution(
                 "x": list(map(scale.place, outliers)),
                 "y": [0] * len(outliers),
                 "marker": {"color": style.WARM, "size": 5, "opacity": 0.6},
-                **charts.hover([f"Outlier: {text.number(value)}" for value in outliers]),
+                **figures.hover([f"Outlier: {text.number(value)}" for value in outliers]),
             }
         )
-    places = [scale.place(limit + 0.5 * scale.is_whole) for limit in limits]
-    line = {"type": "line", "yref": "y domain", "y0": 0, "y1": 1}
-    stroke = {"color": style.INK, "width": 1, "dash": "dot"}
+    places = [scale.place(scale.rounded(limit) + 0.5 * scale.is_whole) for limit in limits]
     layout = {
         "xaxis": scale.axis(),
-        "yaxis": charts.titled("Customers", domain=[0, 0.82]),
+        "yaxis": figures.titled("Customers", domain=[0, 0.82]),
         "yaxis2": {"domain": [0.85, 1], "visible": False},
-        "shapes": [line | {"x0": place, "x1": place, "line": stroke} for place in places],
+        "shapes": [figures.dotted_line("x", place) for place in places],
     }
     legend = [Key("Outliers", style.WARM)] if outliers else []
     return Figure(traces + [trace | {"yaxis": "y2"} for trace in above], layout, 300, legend=legend)
@@ -122,7 +132,7 @@ def _outliers(warehouse: Warehouse, column: str) -> list[float]:
         where is_outlier and {column} not between low and high
         """
     )
-    return sorted({row.value for row in rows})
+    return sorted({text.rounded(row.value) for row in rows})
 
 
 def _grid(warehouse: Warehouse) -> Chart:
@@ -134,33 +144,38 @@ def _grid(warehouse: Warehouse) -> Chart:
     )
     levels = range(1, max(max(row.recency_score, row.frequency_score) for row in cells) + 1)
     views = {}
-    for title, column in (("Customers", "customers"), ("Mean spend", "spend")):
+    for title, column, show in (
+        ("Customers", "customers", text.count),
+        ("Mean spend", "spend", text.number),
+    ):
         values = {(row.frequency_score, row.recency_score): getattr(row, column) for row in cells}
-        views[title] = charts.heat_map(
-            [str(level) for level in reversed(levels)],
+        views[title] = pictures.heat_map(
+            "Recency score",
+            [f"Frequency {level}" for level in reversed(levels)],
             [str(level) for level in levels],
             [[values.get((often, lately)) for lately in levels] for often in reversed(levels)],
-            text.number,
+            show,
             shade=lambda value: math.sqrt(max(0, value)),
-            titles=("Frequency score", "Recency score"),
         )
     caption = "The top right bought lately and often. The top left used to buy often, and stopped."
     return Chart("Recency by frequency", caption, views)
 
 
-def _cutoff_table(cutoffs: Sequence[Row]) -> Table:
-    ranges = {
-        (row.metric, row.score): " to ".join(
-            dict.fromkeys(map(text.exact, (row.min_value, row.max_value)))
-        )
-        for row in cutoffs
-    }
-    rows = [
-        {"Score": str(score)}
-        | {
-            title: ranges.get((metric, score), text.MISSING)
-            for metric, (_, title) in _METRICS.items()
+def cutoff_chart(warehouse: Warehouse, cutoffs: Mapping[str, Sequence[Row]]) -> Chart:
+    """A view for each set of rows of seg_rfm_cutoffs."""
+    titles, views = _titles(warehouse), {}
+    for view, rows in cutoffs.items():
+        ranges = {
+            (row.metric, row.score): dict.fromkeys(map(text.number, (row.min_value, row.max_value)))
+            for row in rows
         }
-        for score in sorted({row.score for row in cutoffs}, reverse=True)
-    ]
-    return Table("What each score means", "The values that customers with the score have.", rows)
+        cells = [
+            (
+                str(score),
+                [Cell(" to ".join(ranges.get((each, score), text.MISSING))) for each in titles],
+            )
+            for score in sorted({row.score for row in rows}, reverse=True)
+        ]
+        views[view] = Grid("Score", list(titles.values()), cells)
+    caption = "The values that customers with the score have. seg_rfm_cutoffs has them unrounded."
+    return Chart("What each score means", caption, views)

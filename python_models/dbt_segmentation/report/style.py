@@ -19,7 +19,6 @@ DARK = {"#0072b2", "#d55e00", "#332288", "#882255", "#117733", FOLDED}
 
 # Light enough throughout to carry dark text.
 SEQUENTIAL = [[0, "#eef3f9"], [1, "#6a9fd1"]]
-DIVERGING = [[0, "#6a9fd1"], [0.5, "#f7f7f7"], [1, "#ec9a48"]]
 
 _AXIS = {
     "automargin": True,
@@ -47,6 +46,12 @@ TEMPLATE = {
 SCENE = {
     "dragmode": "turntable",
     "aspectmode": "cube",
-    "camera": {"eye": {"x": 1.45, "y": -1.65, "z": 0.6}, "center": {"z": -0.15}},
+    "camera": {"eye": {"x": 1.55, "y": -1.75, "z": 0.65}, "center": {"z": -0.15}},
 }
 SCENE_AXIS = {"gridcolor": "#cfd5dd", "zeroline": False, "tickfont": {"size": 10}, "nticks": 5}
+
+
+def shade(strength: float, is_diverging: bool) -> str:
+    """A cell's background for a strength up to 1. A diverging one is orange above zero."""
+    hue = "#ec9a48" if is_diverging and strength > 0 else "#6a9fd1"
+    return f"{hue}{round(20 + 235 * min(1, abs(strength))):02x}"

@@ -1,11 +1,13 @@
-"""Open a built warehouse read-only, and read its public tables."""
+"""Open a built warehouse or its export read-only, and read the public tables."""
 
+import glob
 import json
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -27,21 +29,60 @@ class Warehouse:
         names = [column[0] for column in cursor.description]
         return [Row(**dict(zip(names, map(_plain, row), strict=True))) for row in cursor.fetchall()]
 
-    @property
+    @cached_property
     def build(self) -> Row:
-        return self.rows("select * from seg_build")[0]
+        # Spark's timestamps have a zone.
+        return self.rows("select * replace (built_at::timestamp as built_at) from seg_build")[0]
 
-    @property
+    @cached_property
     def settings(self) -> dict[str, Any]:
         return dict(json.loads(self.build.settings))
+
+    @cached_property
+    def segments(self) -> list[Row]:
+        return self.rows("from seg_rfm_segments order by segment_order, segment")
+
+    @property
+    def frequency_title(self) -> str:
+        return "Purchase days" if self.settings["seg_frequency"] == "days" else "Orders"
 
 
 @contextmanager
 def open_warehouse(path: Path, schema: str | None) -> Iterator[Warehouse]:
+    with duckdb.connect() if path.is_dir() else _connect(path) as connection:
+        warehouse = Warehouse(connection)
+        connection.execute("set TimeZone = 'UTC'")
+        if path.is_dir():
+            _read_export(connection, path)
+        else:
+            connection.execute(f"use {_latest_schema(warehouse, path, schema)}")
+            _require_one_build(warehouse, path)
+        try:
+            yield warehouse
+        except (duckdb.CatalogException, duckdb.BinderException) as error:
+            problem = f"{path} lacks some of this version's public tables. Run a whole dbt build."
+            raise InputError(problem) from error
+
+
+def _read_export(connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
+    """A view of each file. seg_build.parquet is published last, so it stands for a whole build."""
+    if not (folder / "seg_build.parquet").is_file():
+        raise InputError(
+            f"{folder} holds no finished export. Run a whole dbt build with seg_export_path."
+        )
+    for file in folder.glob("seg_*.parquet"):
+        try:
+            table = connection.read_parquet(glob.escape(str(file)), hive_partitioning=False)
+        except duckdb.Error:
+            raise InputError(f"{file} cannot be read as Parquet. Export it again.") from None
+        table.create_view(file.stem)
+
+
+def _connect(path: Path) -> duckdb.DuckDBPyConnection:
     if not path.is_file():
         raise InputError(f"There is no database at {path}. Run dbt build, or set --database.")
     try:
-        connection = duckdb.connect(path, read_only=True)
+        return duckdb.connect(path, read_only=True)
     except duckdb.Error as error:
         if "lock on file" in str(error) or "already open in" in str(error):
             raise InputError(
@@ -50,14 +91,6 @@ def open_warehouse(path: Path, schema: str | None) -> Iterator[Warehouse]:
         raise InputError(
             f"{path} cannot be opened as a DuckDB database. Check --database."
         ) from None
-    with connection:
-        warehouse = Warehouse(connection)
-        connection.execute(f"use {_latest_schema(warehouse, path, schema)}")
-        _require_one_build(warehouse, path)
-        try:
-            yield warehouse
-        except duckdb.CatalogException:
-            raise InputError(f"{path} lacks some public tables. Run a whole dbt build.") from None
 
 
 def _latest_schema(warehouse: Warehouse, path: Path, wanted: str | None) -> str:

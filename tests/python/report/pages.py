@@ -28,9 +28,15 @@ def content(page):
 
 
 def charts(page):
-    """For each title, the views of each chart that has it."""
+    """For each title, the Plotly figures of each chart that has it."""
     found = {}
-    pattern = r'<figure.*?<h3>(.*?)</h3>.*?application/json">(.*?)</script>'
-    for title, views in re.findall(pattern, content(page), flags=re.S):
-        found.setdefault(html.unescape(title), []).append(json.loads(views))
+    for title, body in re.findall(r"<figure.*?<h3>(.*?)</h3>(.*?)</figure>", content(page), re.S):
+        figures = re.findall(r'application/json">(.*?)</script>', body, re.S)
+        found.setdefault(html.unescape(title), []).append(list(map(json.loads, figures)))
     return found
+
+
+def words(page, after, before):
+    """What a reader sees between two pieces of the page's source."""
+    source = content(page).split(after, 1)[1].split(before, 1)[0]
+    return " ".join(html.unescape(re.sub("<.*?>", " ", source, flags=re.S)).split())

@@ -91,7 +91,30 @@ def test_a_locked_database(tmp_path):
     assert finished.returncode == 1
 
 
-def test_an_output_that_cannot_be_used(demo, refusal, tmp_path):
-    database = edited_copy(demo, tmp_path)
-    assert "overwrite the database" in refusal("--database", database, "--output", database.name)
-    assert "Cannot write" in refusal("--database", database, "--output", tmp_path)
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("other.duckdb", None), ("other.html", None), ("orders.csv", b"a,b\n"), ("notes", b"")],
+)
+def test_only_an_html_file_is_replaced(demo, refusal, name, start):
+    kept = demo.database.read_bytes() if start is None else start
+    Path(name).write_bytes(kept)
+    assert "not HTML" in refusal("--database", demo.database, "--output", name)
+    assert Path(name).read_bytes() == kept
+
+
+def test_an_earlier_report_is_replaced(demo, tmp_path):
+    (tmp_path / "latest").write_text("<!DOCTYPE html>")
+    assert main(["report", f"--database={demo.database}", f"--output={tmp_path / 'latest'}"]) == 0
+    assert "Champions" in (tmp_path / "latest").read_text(encoding="utf-8")
+
+
+def test_an_output_that_cannot_be_written(demo, refusal, tmp_path):
+    assert "Cannot write" in refusal("--database", demo.database, "--output", tmp_path)
+
+
+def test_a_folder_that_is_no_whole_export(refusal, tmp_path):
+    assert "no finished export" in refusal("--database", tmp_path)
+    Path("seg_build.parquet").write_text("cut short")
+    assert "seg_build.parquet cannot be read" in refusal("--database", tmp_path)
+    duckdb.sql("select 1 as version").write_parquet("seg_build.parquet")
+    assert "whole dbt build" in refusal("--database", tmp_path)

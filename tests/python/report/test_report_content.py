@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pages import charts, content, edited_copy, report_of
+from pages import charts, content, edited_copy, report_of, words
 
-from dbt_segmentation.report import write_report
-from dbt_segmentation.report.clustering import group_clusters
+from dbt_segmentation.report import privacy, write_report
+from dbt_segmentation.report.colours import Painter
 from dbt_segmentation.report.scales import Scale
 from dbt_segmentation.report.warehouse import Row
 
@@ -27,11 +27,15 @@ def test_the_overview_gives_the_totals_and_owns_up_to_the_demo(demo, page):
 
 
 def test_olist_starts_with_its_one_time_buyers(olist, tmp_path):
-    text = content(report_of(olist, tmp_path))
-    assert text.index("97% of customers bought only once") < text.index("94,990")
-    assert "1,234 input rows, worth 269,735" in text
-    assert "made up" not in text
-    assert not re.search("[0-9a-f]{32}", text)
+    page = report_of(olist, tmp_path)
+    opening = words(page, "<h2>In brief", "</section>")
+    assert "94,990" in opening
+    assert "97% of customers bought only once" in opening
+    assert "seg_one_time_segment_map" in opening
+    assert "could hardly tell who would buy" in opening
+    assert "1,234 input rows, worth 270,000" in content(page)
+    assert "made up" not in content(page)
+    assert not re.search("[0-9a-f]{32}", content(page))
 
 
 def test_histograms_count_every_customer_in_the_right_bar(demo, page):
@@ -43,9 +47,8 @@ def test_histograms_count_every_customer_in_the_right_bar(demo, page):
 
 def test_a_cluster_keeps_its_colour(page):
     found = charts(page)
-    colours = found["Cluster sizes"][0][0]["traces"][0]["marker"]["color"]
+    colours = found["Clusters by size"][0][0]["traces"][0]["marker"]["colors"]
     assert len(set(colours)) == len(colours) > 1
-    assert found["Clusters by size"][0][0]["traces"][0]["marker"]["colors"] == colours
     for title in ("In two dimensions", "In three dimensions"):
         *points, centroids = found[title][0][0]["traces"]
         assert [trace["marker"]["color"] for trace in points] == colours
@@ -74,33 +77,49 @@ def test_the_sample_is_bounded_and_fair(olist):
     )
 
 
-def test_nothing_names_a_customer(demo, tmp_path):
+def test_names_and_rules_do_not_quote_a_customer(demo, tmp_path):
     common_id = demo.value("select min(customer_id) from seg_rfm_customers")
     script = f"""
-        insert into seg_features by name
-        select 'rfm' as clustering, 'phone' as feature, 9 as position, false as is_feature,
-            false as is_text, 5550001 as min, 5559999 as max, 5555000 as mean;
-        insert into seg_cluster_sample
-        select 'rfm', customer_id, 'phone', 5550000 + row_number() over (), null
-        from seg_rfm_customers;
         update seg_features set is_feature = true where feature = 'segment';
-        update seg_clusters set cluster_name = 'segment mostly rare-code' where cluster_id = 2;
+        update seg_cluster_sample set text_value = 'rare-code'
+        where feature = 'segment' and customer_id = '{common_id}';
+        update seg_clusters set cluster_name = 'mostly rare-code', rule = 'monetary > 4321.5'
+        where cluster_id = 2;
+        update seg_clusters set cluster_name = 'spend about 98765', rule = 'a = ''rare-code'''
+        where cluster_id = 3;
+        update seg_rfm_segments set description = 'spent -55.31 to 13,614';
         insert into seg_cluster_breakdown
         select 'rfm', 'kmeans', 1, 'segment', value, holders, 0
         from (values ('rare-code', 9), ('shared-code', 10), ('all@example.com', 99),
             ('{common_id}', 99)) as added(value, holders)
     """
     text = content(report_of(demo, tmp_path, script))
-    assert "shared-code" in text
+    for shown in ("shared-code", "spend about 98,800", "spent -55.4 to 13,700"):
+        assert shown in text
     ids = [id_ for (id_,) in demo.rows("select customer_id from seg_rfm_customers")]
-    secrets = ["rare-code", "example.com", "5,550,001", *ids]
-    assert [secret for secret in secrets if secret in text] == []
+    assert [each for each in ["rare-code", "example.com", "4321.5", *ids] if each in text] == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_public"),
+    [
+        ("spend > 12500 and share <= 0.125", True),
+        ("\"Spend 2023\" > 5 and spend_20234 > 5 and town in ('O''Hare', 'Zone 12345')", True),
+        ("joined <= 2019", True),
+        ("joined <= 2018", False),
+        ("phone <= 5550123", False),
+        ("spend > -10.25", False),
+        ("town in ('O''Hare', 'Tiny')", False),
+    ],
+)
+def test_which_rules_may_be_shown(rule, is_public):
+    assert privacy.is_public_rule(rule, {"O'Hare", "Zone 12345"}, {"2019"}) == is_public
 
 
 @pytest.mark.parametrize(
     ("emptied", "gone", "kept"),
     [
-        ("seg_rfm_", "Behind the scores", "Cluster sizes"),
+        ("seg_(rfm_|segment_products)", "Behind the scores", "Cluster sizes"),
         ("seg_(cluster|feature|dendrogram)", "Clusters: rfm", "Behind the scores"),
         ("seg_rfm_(backtest|transitions)", "Over time", "Segments by size"),
         ("seg_(cluster(s|_[^e])|dendrogram)", "Behind the clusters", "found no clusters"),
@@ -162,25 +181,26 @@ def test_the_tables_are_found_in_a_host_projects_schema(demo, page, tmp_path):
         for (name,) in demo.rows("show tables")
     )
     write_report(edited_copy(demo, tmp_path, script), tmp_path / "moved.html")
-    assert charts(tmp_path / "moved.html")["Cluster sizes"] == charts(page)["Cluster sizes"]
+    assert charts(tmp_path / "moved.html") == charts(page)
 
 
 @given(st.dictionaries(st.integers(-1, 60), st.integers(1, 10) | st.integers(1, 9999), min_size=1))
 def test_every_cluster_is_drawn_once_in_few_distinct_colours(sizes):
     total = sum(sizes.values())
-    groups = group_clusters(
-        [
-            Row(cluster_id=id_, cluster_name="", customer_count=size, customer_share=size / total)
-            for id_, size in sizes.items()
-        ]
-    )
-    assert sorted(id_ for group in groups for id_ in group.ids) == sorted(sizes)
-    assert len({group.key.colour for group in groups}) == len(groups) <= 14
+    clusters = [
+        Row(cluster_id=id_, cluster_name="", customer_count=size, customer_share=size / total)
+        for id_, size in sizes.items()
+    ]
+    painter = Painter()
+    for labels in (list(sizes), list(sizes)[::-1], []):
+        groups = painter.groups(clusters, labels)
+        assert sorted(id_ for group in groups for id_ in group.ids) == sorted(sizes)
+        assert len({group.key.colour for group in groups}) == len(groups) <= 14
 
 
 @given(st.lists(st.integers(-(10**9), 10**9), min_size=1), st.booleans(), st.booleans())
 def test_bins_hold_every_value(numbers, is_log, is_whole):
     values = np.array(numbers) / (1 if is_whole else 100)
-    scale = Scale("", values.min(), values.max(), is_log, is_whole)
+    scale = Scale("", values.min(), values.max(), is_log, is_whole).widened()
     assert np.histogram(values, scale.edges())[0].sum() == len(values)
     assert len(scale.edges()) <= 33
