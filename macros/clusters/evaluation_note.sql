@@ -35,7 +35,7 @@
             when found.stability < 0.6
             then 'Unstable: fits on resamples disagree about who belongs together.'
         end,
-        'A mere split by ' || found.split_feature || ': that one feature tells the clusters apart.',
+        'A mere split by ' || found.split_feature || ': little else tells the clusters apart.',
         case
             when status = 'fitted' and found.stale_choices is not null
             then found.stale_choices || ' To choose again, build with --full-refresh.'

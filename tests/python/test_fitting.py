@@ -5,6 +5,7 @@ import pyarrow as pa
 import pytest
 
 from dbt_segmentation.clustering.customers import Customers
+from dbt_segmentation.clustering.findings import find_split
 from dbt_segmentation.clustering.fitting import Job, fit_clustering
 from dbt_segmentation.clustering.recipe import Recipe
 from dbt_segmentation.errors import InputError
@@ -134,3 +135,16 @@ def test_a_kept_choice_that_a_fresh_build_would_change_is_noted():
     )
     skewed = np.random.default_rng(0).lognormal(size=(300, 2))
     assert "A fresh build would take the log of u." in stale(fit(skewed, first))
+
+
+def test_clusters_that_repeat_two_text_features_are_a_mere_split():
+    places = np.arange(180)
+    columns = {
+        "size": np.array(list("SML"))[places % 3],
+        "shop": np.array(list("abc"))[places // 60],
+    }
+    features = {name: pa.chunked_array([values]) for name, values in columns.items()}
+    customers = Customers(pa.chunked_array([places.astype(str)]), places, features)
+    crossed = places % 3 + 3 * (places // 60)
+    assert find_split(customers, places >= 0, crossed) == "size and shop"
+    assert find_split(customers, places >= 0, places // 3 % 2) is None

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import stats
 
 from dbt_segmentation.arrays import NOISE, Floats, Integers, Mask, Points
@@ -76,7 +77,7 @@ def describe_sweep(sweep: Sweep) -> list[dict[str, Any]]:
 
 
 def find_split(customers: Customers, is_fitted: Mask, cluster_ids: Integers) -> str | None:
-    """The discrete feature that alone tells the clusters apart, if there is one.
+    """The discrete feature, or else the text features together, that tell the clusters apart.
 
     Its strength is Goodman and Kruskal's lambda. Discrete means that values repeat, ten times on
     average, and that one of the clusters holds a single value.
@@ -85,8 +86,12 @@ def find_split(customers: Customers, is_fitted: Mask, cluster_ids: Integers) -> 
     _, clusters, sizes = np.unique(cluster_ids[rows], return_inverse=True, return_counts=True)
     if len(sizes) < 2:
         return None
-    for name, values in customers.features.items():
-        if (taken := values.take(rows)).null_count:
+    columns = {name: values.take(rows) for name, values in customers.features.items()}
+    if len(texts := {name: values for name, values in columns.items() if is_text(values)}) > 1:
+        parts = (values.cast(pa.string()) for values in texts.values())
+        columns[" and ".join(texts)] = pc.binary_join_element_wise(*parts, "\0")
+    for name, taken in columns.items():
+        if taken.null_count:
             continue
         codes = taken.combine_chunks().dictionary_encode().indices.to_numpy().astype(np.int64)
         if 10 * (codes.max() + 1) > len(rows):
