@@ -1,5 +1,5 @@
 name: segmentation
-version: "0.1.1"
+version: "0.2.0"
 require-dbt-version: [">=1.11.0", "<2.0.0"]
 profile: segmentation
 

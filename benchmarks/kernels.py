@@ -152,7 +152,10 @@ def peer_script() -> str:
 
     from benchmarks import rfm_peers
 
-    rfm = rfm_peers.polars_rfm(rfm_peers.olist_orders())
+    orders = rfm_peers.olist_orders().collect().lazy()
+    for held_out_days in (0, 90):
+        rfm_peers.with_lifetimes(orders, held_out_days)
+    rfm = rfm_peers.polars_rfm(orders)
     values = rfm.select("recency", "frequency", "monetary").to_numpy().astype(float)
     values[:, 1:] = np.log1p(values[:, 1:])
     points = np.ascontiguousarray((values - values.mean(axis=0)) / values.std(axis=0))

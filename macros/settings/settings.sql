@@ -1,4 +1,4 @@
-{% macro seg_version() %} {{ return("0.1.1") }} {% endmacro %}
+{% macro seg_version() %} {{ return("0.2.0") }} {% endmacro %}
 
 {# The one way to read a setting: checked, with its defaults filled in. #}
 {% macro seg_setting(name) %}

@@ -94,6 +94,18 @@ def settings(tmp_path_factory):
             "attributes": [AWKWARD, "weight"],
             "amount_per": "row",
         },
+        "seg_customer_table": {
+            "path": write(
+                folder / "contacts.parquet",
+                customer_id=[*buyers[:200], "prospect"],
+                same_as=["c1", "c2", None, "c4", *[None] * 197],
+                can_contact=np.arange(201) % 9 > 0,
+                market=np.resize(["North", "north", "North", None, "north"], 201),
+            ),
+            "attributes": ["market"],
+        },
+        "seg_erased": {"path": write(folder / "erased.parquet", customer_id=["c3"])},
+        "seg_score_by": "market",
         "seg_excluded_statuses": ["refunded", "cancelled", "wc-failed", AWKWARD],
         "seg_time_zone": "America/Sao_Paulo",
         "seg_history": {"count": 3},
@@ -151,9 +163,10 @@ def on_duckdb(settings, tmp_path_factory):
 
 def test_postgres_equals_duckdb(on_duckdb, settings, tmp_path):
     postgres = Postgres(tmp_path)
-    postgres.load("sales", pd.read_parquet(settings["seg_orders"]["path"]))
-    orders = settings["seg_orders"] | {"path": None, "table": "public.sales"}
-    sql_half = settings | {"seg_orders": orders, "seg_clusterings": None}
+    sql_half = settings | {"seg_clusterings": None}
+    for name in ("seg_orders", "seg_customer_table", "seg_erased"):
+        postgres.load(name, pd.read_parquet(settings[name]["path"]))
+        sql_half[name] = settings[name] | {"path": None, "table": f"public.{name}"}
     postgres.build("--empty", **sql_half).build(**sql_half)
     tables = postgres.frame("select tablename from pg_tables where schemaname = 'main'").tablename
     assert "seg_customers" in set(tables)
