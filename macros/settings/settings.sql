@@ -20,6 +20,10 @@
         {% do settings.update({name: seg_setting(name)}) %}
     {% endfor %}
     {% do seg_check_together(settings) %}
+    {# These settings are published, and a campaign's condition may name someone who is erased. #}
+    {% for campaign in (settings.seg_campaigns or {}).values() if settings.seg_erased and campaign.where %}
+        {% do campaign.update(where="md5 " ~ local_md5(campaign.where)) %}
+    {% endfor %}
     {{ return(settings) }}
 {% endmacro %}
 

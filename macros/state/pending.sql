@@ -4,7 +4,6 @@ confirmed one that it is to replace, and its `pending_after` holds the id that s
 The store is an ancestor of seg_build, so a new id there means that a build (or its retry) ended well
 upon the set. The next run of the store then confirms it, and otherwise drops it. A set without a
 `build_id` is never confirmed. #}
-
 {# Whether this run builds every public table in full. dbt retry does not say what it selects. #}
 {% macro seg_is_whole_build() %}
     {% set unselected = [] %}

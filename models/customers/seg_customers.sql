@@ -15,7 +15,11 @@ with
     past_buyers as (
         select distinct customer_id
         from {{ ref("int_seg__order_rows") }}
-        where exclusion is null and not is_refund and order_date <= (select as_of_date from today)
+        where
+            customer_id in (select customer_id from {{ ref("int_seg__people") }})
+            and exclusion is null
+            and not is_refund
+            and order_date <= (select as_of_date from today)
     ),
 
     everyone as (

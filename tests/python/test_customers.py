@@ -47,6 +47,7 @@ def settings(orders, tmp_path_factory):
         "seg_lookback_days": LOOKBACK,
         "seg_export_path": str(folder / "export"),
         "seg_clusterings": {"rfm": {"refit": False}},
+        "seg_campaigns": {"all": {"where": "customer_id <> 'gone-too'", "control_share": 0}},
     }
 
 

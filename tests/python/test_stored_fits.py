@@ -147,7 +147,7 @@ def test_a_format_1_store_upgrades_and_outlasts_bad_nights(warehouse):
     check_labels("dev")
 
 
-def test_full_refresh_false_keeps_the_numbers(tmp_path):
+def test_names_or_full_refresh_false_keep_the_numbers(tmp_path):
     host = copy_example("salon", tmp_path)
     path = tmp_path / "blobs.csv"
     clusterings = {"blobs": PLAIN | {"path": str(path), "features": ["u", "v"]}}
@@ -159,6 +159,9 @@ def test_full_refresh_false_keeps_the_numbers(tmp_path):
 
     assert build(FIRST) == BY_FIRST_SIZES
     assert build(TURNED) == BY_TURNED_SIZES
+    clusterings["blobs"]["names"] = {1: "Named"}
+    assert build(FIRST) == BY_TURNED_SIZES
+    del clusterings["blobs"]["names"]
     project = tmp_path / "dbt_project.yml"
     project.write_text(project.read_text().replace("models:", "models:\n  +full_refresh: false"))
     assert build(blobs(a=70, b=60, c=50)) == BY_TURNED_SIZES

@@ -37,6 +37,7 @@ class Job:
     row_count: int
     earlier: Mapping[str, Fit]
     report: Callable[[str], None]
+    keeps_choices: bool = True
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ def _lay_groundwork(job: Job) -> _Groundwork:
 
 def _kept_choices(job: Job) -> Choices | None:
     """The last fit's automatic choices, until the settings change or the rows halve or double."""
-    for fit in job.earlier.values():
+    for fit in job.earlier.values() if job.keeps_choices else ():
         growth = job.row_count / fit.choices.row_count
         if fit.recipe.plain() == job.recipe.plain() and 0.5 < growth < 2:
             return fit.choices

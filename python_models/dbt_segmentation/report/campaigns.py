@@ -53,7 +53,12 @@ def _finding(campaigns: Sequence[dict[str, Row]]) -> Finding:
     """Leads with the latest test that has ended, since a running one has nothing to say yet."""
     ordered = sorted(
         campaigns,
-        key=lambda each: (not each["revenue"].control_count, not each["revenue"].is_complete),
+        key=lambda each: (
+            not each["revenue"].control_count,
+            not each["revenue"].is_complete,
+            -each["revenue"].end_date.toordinal(),
+            not any(map(_is_clear, each.values())),
+        ),
     )
     first, *others = ordered[:_MOST_IN_BRIEF]
     details = [_measure(row) for row in first.values()]
@@ -68,7 +73,12 @@ def _outcome(campaign: dict[str, Row]) -> str:
         outcome = f"runs until {text.day(revenue.end_date)}"
     elif _is_clear(revenue):
         verb = "brought in" if revenue.effect > 0 else "lost"
-        outcome = f"{verb} about {text.number(float(f'{abs(revenue.total_effect):.2g}'))}"
+        ends = [end * revenue.treatment_count for end in (revenue.effect_low, revenue.effect_high)]
+        low, total, high = (
+            text.number(float(f"{size:.2g}"))
+            for size in sorted(map(abs, [*ends, revenue.total_effect]))
+        )
+        outcome = f"{verb} about {total} (probably {low} to {high})"
     elif _is_clear(rate):
         outcome = f"made {'more' if rate.effect > 0 else 'fewer'} people buy"
     elif _is_measured(revenue) or _is_measured(rate):
@@ -83,6 +93,8 @@ def _measure(row: Row) -> str:
     if _is_measured(row):
         interval = f"{show(row.effect_low)} to {show(row.effect_high)}"
         return f"{title}: {show(row.effect)} {unit}, and probably within {interval}."
+    if not row.is_complete and 0 < row.control_count < 10:
+        return f"{title}: the control group is too small to tell."
     if not row.is_complete and row.detectable_effect is not None:
         return f"{title}: it could detect {show(row.detectable_effect)} {unit} or more."
     return ""
@@ -96,7 +108,7 @@ def _effects(metric: str, rows: Sequence[Row]) -> Chart | None:
             detail = f"{show(row.effect_low)} to {show(row.effect_high)}"
             lanes.append((row.campaign, row.effect_low, row.effect, row.effect_high, detail))
         elif not row.is_complete and (least := row.detectable_effect):
-            detail = f"still running; could detect {show(least)} or more"
+            detail = f"not over yet; could detect {show(least)} or more"
             lanes.append((row.campaign, -least, None, least, detail))
     if not lanes:
         return None

@@ -85,7 +85,7 @@ def _by_segment(segments: Sequence[Row]) -> list[Chart]:
         details=[f"about {row.buyers:,.0f} of {row.customer_count:,}" for row in segments],
     )
     return [
-        Chart("Expected revenue", "First purchases by new customers come on top.", {"": revenue}),
+        Chart("Expected revenue", "New customers are not included.", {"": revenue}),
         Chart("Chance of buying", "The mean of each segment's customers.", {"": chances}),
     ]
 

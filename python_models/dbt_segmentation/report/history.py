@@ -68,8 +68,8 @@ def _slipping(period: Sequence[Row], backtest: Sequence[Row]) -> Finding:
             f"{text.number(sum(move.monetary for move in slips))}.",
             f"By spend, the largest move was from {worst.from_segment} to {worst.to_segment} "
             f"({text.count(worst.customer_count, 'customer')}). In the backtest, "
-            f"{text.percent(before)} of the first bought again, and {text.percent(after)} of the "
-            "second.",
+            f"{text.percent(before)} of {worst.from_segment} bought again, and "
+            f"{text.percent(after)} of {worst.to_segment}.",
             *left,
         ],
     )

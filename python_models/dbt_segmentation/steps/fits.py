@@ -104,8 +104,11 @@ def _update(
         source.check_frozen(recipe, fits)
         status = "frozen"
     else:
-        fits = {} if is_full_refresh else fits
-        job = Job(source.name, recipe, source.sample(), source.count, fits, report)
+        # The user's names go by number, so a named clustering chooses afresh but keeps its numbers.
+        fits = {} if is_full_refresh and not source.values["names"] else fits
+        job = Job(
+            source.name, recipe, source.sample(), source.count, fits, report, not is_full_refresh
+        )
         try:
             for name, fit in fit_clustering(job).items():
                 rows[name] = replace(blank, algorithm=name, fit=fit)

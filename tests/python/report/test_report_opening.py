@@ -52,7 +52,7 @@ def test_a_slip_is_a_move_that_the_backtest_shows_to_matter(opening):
     assert "7 customers moved to a segment that comes back less often" in text
     assert "They have spent 800." in text
     assert "2 customers dropped out of the lookback." in text
-    assert "from A to C (3 customers). In the backtest, 80% of the first" in text
+    assert "from A to C (3 customers). In the backtest, 80% of A" in text
 
 
 def test_without_a_backtest_nobody_is_said_to_slip(opening):
@@ -62,7 +62,7 @@ def test_without_a_backtest_nobody_is_said_to_slip(opening):
 @pytest.mark.parametrize(
     ("controls", "is_complete", "low", "sentence"),
     [
-        (50, True, 1, "“june” brought in about 1,800."),
+        (50, True, 1, "“june” brought in about 1,800 (probably 450 to 3,200)."),
         (50, True, -1, "“june” had no clear effect."),
         (50, True, "null", "“june” had too few buyers to judge."),
         (50, False, 1, "“june” runs until 30 June 2025."),
