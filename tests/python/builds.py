@@ -15,6 +15,9 @@ RFM_ONLY = ("--select", "+tag:seg_rfm")
 LEDGER_ONLY = ("--select", "+seg_rfm_customers +seg_reconciliation")
 
 # Each build gets a process of its own, forked from one that has already imported dbt.
+# That process finds its modules only through the environment.
+_PATHS = [str(Path(__file__).parent), *filter(None, [os.environ.get("PYTHONPATH")])]
+os.environ["PYTHONPATH"] = os.pathsep.join(_PATHS)
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(["warm_dbt", "pandas", "builds"])
 

@@ -211,7 +211,9 @@ def test_without_a_clustering_no_python_runs_and_every_table_is_empty(built, war
         " select 'a' as customer_id, date '2024-01-01' as order_date, 5 as amount"
     )
     selection = ("--select", "+tag:seg_clusters")
-    warehouse.build(*selection, seg_orders={"table": "orders"}, seg_clusterings={})
+    warehouse.build(
+        *selection, seg_orders={"table": "orders"}, seg_clusterings={}, seg_forecast=False
+    )
     assert "python table model" not in warehouse.output
     for path in (PROJECT / "models" / "clusters").glob("seg_*.sql"):
         assert warehouse.rows(f"describe {path.stem}") == built.rows(f"describe {path.stem}")

@@ -72,10 +72,11 @@ def test_running_out_of_memory_names_the_limit(tmp_path):
 
 def test_a_failed_publish_says_which_files_are_old(tmp_path, monkeypatch):
     session = duckdb.connect()
-    session.execute("create table t as select 1 as n")
+    session.execute("create table t as select 1 as n; create table none (campaign text)")
     plan = session.sql(
-        f"select *, 't' as relation_name, '{tmp_path}' as folder, true as is_whole_build"
-        " from (values (1, 'a'), (2, 'b'), (3, 'c')) as t(place, table_name)"
+        f"select *, '{tmp_path}' as folder, true as is_whole_build from (values"
+        " (0, 'seg_campaign_results', 'none'), (1, 'a', 't'), (2, 'b', 't'), (3, 'c', 't'))"
+        " as t(place, table_name, relation_name)"
     )
     publish(session, plan, print)
     session.execute("update t set n = 2")
@@ -87,7 +88,8 @@ def test_a_failed_publish_says_which_files_are_old(tmp_path, monkeypatch):
         return replace(staged, path)
 
     monkeypatch.setattr(Path, "replace", as_on_windows)
-    with pytest.raises(InputError, match=r"another process.*still old: b\.parquet, c\.parquet\."):
+    with pytest.raises(InputError, match=r"another process.*old or absent: b\.parquet, c\.parquet\."):
         publish(session, plan, print)
-    values = [duckdb.read_parquet(f"{tmp_path}/{name}.parquet").fetchall()[0] for name in "abc"]
-    assert values == [(2,), (1,), (1,)]
+    values = [duckdb.read_parquet(f"{tmp_path}/{name}.parquet").fetchall()[0] for name in "ab"]
+    assert values == [(2,), (1,)]
+    assert not (tmp_path / "c.parquet").exists()

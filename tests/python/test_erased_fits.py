@@ -111,7 +111,7 @@ def test_without_a_clustering_only_a_store_with_fits_needs_the_library(tmp_path)
     bare, equipped = copy_example("salon", tmp_path / "a"), copy_example("salon", tmp_path / "b")
     hide_library(bare, installed=[])
     settings = {"seg_orders": {"table": "orders"}, "seg_erased": {"table": "gone"}}
-    settings["seg_clusterings"] = {}
+    settings |= {"seg_clusterings": {}, "seg_forecast": False}
     selection = ("--select", "+seg_cluster_labels")
     inputs = """
         create table orders as select 'a' as customer_id, date '2024-01-01' as order_date, 5 amount;

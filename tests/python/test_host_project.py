@@ -87,6 +87,14 @@ def test_nothing_can_clash_with_the_hosts_names(host):
     assert [name for name in ours if not re.search(r"(^|_)seg_", name)] == []
 
 
+def test_every_public_table_is_behind_the_gate(host):
+    parents = json.loads((host.folder / "target" / "manifest.json").read_text())["parent_map"]
+    guarded = {"model.segmentation.int_seg__accepted_input"}
+    while found := {node for node, own in parents.items() if guarded & set(own)} - guarded:
+        guarded |= found
+    assert {f"model.segmentation.{table}" for table in public_tables(".")} <= guarded
+
+
 def test_our_unit_tests_stay_out(host):
     assert {node["resource_type"] for node in nodes_run(host)} == {"seed", "model", "test"}
 
@@ -102,7 +110,7 @@ def test_tags_mark_our_parts(host):
 
 def test_rfm_builds_alone(new_host):
     new_host.build("--warn-error", *RFM_ONLY)
-    own = {"made_up_orders", "segment_map", "orders"}
+    own = {"made_up_orders", "segment_map", "orders", "seg_forecasts"}
     assert tables_in_main(new_host) == own | public_tables("rfm")
     assert "int_seg__fits" not in {node["name"] for node in nodes_run(new_host)}
 
