@@ -1,0 +1,113 @@
+{# The last accepted input of every owner, as dicts. #}
+{% macro seg_accepted_inputs() %}
+    {% set stored = seg_built_relation("int_seg__accepted_input", defers=false) %}
+    {% set inputs = [] %}
+    {% for row in (run_query("select * from " ~ stored) if stored else []) %}
+        {% if "is_demo" in row.keys() %} {{ return([seg_input_of_0_1_1(row.is_demo)]) }} {% endif %}
+        {% do seg_check_format(stored, row.format_version, 1) %}
+        {% do inputs.append(dict(row.items())) %}
+    {% endfor %}
+    {{ return(inputs) }}
+{% endmacro %}
+
+{# Release 0.1.1 stored one flag. Its public tables say the rest. #}
+{% macro seg_input_of_0_1_1(is_demo) %}
+    {% set input = {
+        "owner": seg_owner(),
+        "input": "orders",
+        "source": "demo" if is_demo else "orders",
+        "row_count": 0,
+    } %}
+    {% set build = seg_built_relation("seg_build", defers=false) %}
+    {% set query %}
+        select settings, (select coalesce(sum(row_count), 0) from {{ seg_built_relation("seg_reconciliation", defers=false) }})
+        from {{ build }}
+    {% endset %}
+    {% for settings, count in (run_query(query) if build and not is_demo else []) %}
+        {% set orders = fromjson(settings).seg_orders or {} %}
+        {% do input.update(source=seg_has_source(orders) or "orders", row_count=count | int) %}
+    {% endfor %}
+    {{ return(input) }}
+{% endmacro %}
+
+{# The same with today's inputs in place of this owner's last, unless one has shrunk or a
+safeguard has gone missing. #}
+{% macro seg_accept_inputs(staged) %}
+    {% set is_demo = seg_order_source() == "demo" %}
+    {% set today = {"orders": {"source": "none", "row_count": 0}} %}
+    {% for name, input in seg_inputs().items() %}
+        {# The orders are measured as they were staged, since their source may have changed since. #}
+        {% set table = (
+            staged if name == "orders" and seg_is_building() else seg_input_table(input)
+        ) %}
+        {% set count = (
+            run_query("select count(*) from " ~ table).rows[0][0] | int if table else 0
+        ) %}
+        {% set source = (
+            "demo"
+            if is_demo and input.setting == "seg_olist"
+            else seg_has_source(input.source)
+        ) %}
+        {% do today.update({name: {"source": source, "row_count": count}}) %}
+    {% endfor %}
+
+    {% set stored = seg_accepted_inputs() %}
+    {% if not seg_is_building() or seg_is_empty_run() %} {{ return(stored) }} {% endif %}
+    {% set accepted = stored | rejectattr("owner", "eq", seg_owner()) | list %}
+    {% for name, input in today.items() %}
+        {% for last in stored if last.owner == seg_owner() and last.input == name %}
+            {% do seg_check_size(last, input) %}
+        {% endfor %}
+        {% do accepted.append(dict(input, owner=seg_owner(), input=name)) %}
+    {% endfor %}
+
+    {% set used = stored | selectattr("owner", "eq", seg_owner()) | map(attribute="input") | list %}
+    {% for name, state in seg_safeguards().items() %}
+        {% if state == "on" %}
+            {% do accepted.append(
+                {"owner": seg_owner(), "input": name, "source": "in use", "row_count": 0}
+            ) %}
+        {% elif state == "absent" and name in used %}
+            {{
+                seg_stop(
+                    "The last build used "
+                    ~ name
+                    ~ ", and this one lacks it. Check its spelling, or set it to false to go without."
+                )
+            }}
+        {% endif %}
+    {% endfor %}
+    {{ return(accepted) }}
+{% endmacro %}
+
+{# Stops if an input has lost over a quarter of its rows, if the orders are gone altogether, or if
+the list of people to erase is any shorter. #}
+{% macro seg_check_size(last, today) %}
+    {% set is_gone = today.source == "none" and last.row_count > 0 %}
+    {% set has_shrunk = (
+        today.source == last.source
+        and last.row_count >= 100
+        and 4 * today.row_count < 3 * last.row_count
+    ) %}
+    {% set forgets = last.input == "erased" and today.row_count < last.row_count %}
+    {% if (
+        is_gone or has_shrunk or forgets
+    ) and last.source != "demo" and today.row_count not in seg_setting(
+        "seg_accept_smaller_input"
+    ) %}
+        {{
+            seg_stop(
+                "The input {} had {:,} rows in the last build and has {:,} now, so nothing is replaced. ".format(
+                    last.source, last.row_count, today.row_count
+                )
+                ~ (
+                    "Check that seg_orders or seg_olist is set and spelt right."
+                    if is_gone
+                    else "Check that it is complete."
+                )
+                ~ " If it is meant to be smaller, set seg_accept_smaller_input: "
+                ~ today.row_count
+            )
+        }}
+    {% endif %}
+{% endmacro %}
