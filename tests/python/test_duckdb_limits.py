@@ -88,7 +88,9 @@ def test_a_failed_publish_says_which_files_are_old(tmp_path, monkeypatch):
         return replace(staged, path)
 
     monkeypatch.setattr(Path, "replace", as_on_windows)
-    with pytest.raises(InputError, match=r"another process.*old or absent: b\.parquet, c\.parquet\."):
+    with pytest.raises(
+        InputError, match=r"another process.*old or absent: b\.parquet, c\.parquet\."
+    ):
         publish(session, plan, print)
     values = [duckdb.read_parquet(f"{tmp_path}/{name}.parquet").fetchall()[0] for name in "ab"]
     assert values == [(2,), (1,)]

@@ -139,12 +139,21 @@ def on_spark(settings, tmp_path_factory):
     return build(SparkWarehouse(tmp_path_factory.mktemp("spark")), settings)
 
 
+def numbered_lists(text):
+    def number(pairs):
+        return {
+            key: dict(enumerate(each)) if isinstance(each, list) else each for key, each in pairs
+        }
+
+    return json.loads(text, object_pairs_hook=number)
+
+
 def comparable(path):
     """A published table's types, and its rows in an order that rounding cannot change."""
     table = duckdb.read_parquet(str(path))
     frame = table.df().drop(columns=["built_at", "build_id", "settings"], errors="ignore")
     if "parameters" in frame:
-        parameters = pd.json_normalize(list(frame.pop("parameters").map(json.loads)))
+        parameters = pd.json_normalize(list(frame.pop("parameters").map(numbered_lists)))
         frame = frame.join(parameters.add_prefix("parameters."))
     if "rule" in frame:
         # Each engine has its own way of quoting.
