@@ -117,7 +117,13 @@ which tell its rows apart. Values that would not read stop the build. #}
         {{ return(cell) }}
     {% endif %}
     {% set padding = seg_text(" \t\r\n\u00a0\u2009\u202f\u3000\u200b\ufeff") %}
-    {{ return("nullif(trim(both " ~ padding ~ " from " ~ seg_as_text(cell) ~ "), '')") }}
+    {% set text = seg_as_text(cell) %}
+    {# Trimming a set of characters is slow, so only text with a suspect end pays for it. #}
+    case
+        when ascii({{ text }}) between 33 and 126 and ascii(right({{ text }}, 1)) between 33 and 126
+        then {{ text }}
+        else nullif(trim(both {{ padding }} from {{ text }}), '')
+    end
 {% endmacro %}
 
 {# Whether the reader has trimmed, checked and typed the input. On Spark it only opens a file. #}

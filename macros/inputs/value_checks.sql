@@ -70,7 +70,12 @@
         {% do checks.append(
             {
                 "condition": (
-                    seg_matches_whole(key, ruined)
+                    "("
+                    ~ key
+                    ~ " like '%+%' or "
+                    ~ key
+                    ~ " like '#%') and "
+                    ~ seg_matches_whole(key, ruined)
                     if kind == "text"
                     else "abs(" ~ key ~ ") >= " ~ (1e15 if kind == "float" else 2**24)
                 ),

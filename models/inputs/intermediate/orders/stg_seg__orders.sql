@@ -44,12 +44,13 @@ select
     }} as is_guest,
     {{ seg_unless_missing("order_id") }} as order_id,
     order_date as ordered_at,
-    cast(
-        coalesce(
-            amount,
-            -- Some tills negate both the quantity and the price of a return.
-            quantity * case when quantity < 0 then abs(unit_price) else unit_price end
-        ) as decimal(18, 4)
+    coalesce(
+        amount,
+        -- Some tills negate both the quantity and the price of a return.
+        cast(
+            quantity
+            * case when quantity < 0 then abs(unit_price) else unit_price end as decimal(18, 4)
+        )
     ) as amount,
     abs(refunded_amount) as refunded_amount,
     {{ seg_sortable("lower(" ~ seg_filled("status") ~ ")") }} as status,
