@@ -15,7 +15,7 @@ SCORES = "from seg_rfm_customers order by customer_id"
 def shop(tmp_path):
     """A young shop after a whole build, and its settings."""
     random_orders(400, days=50).to_csv(path := tmp_path / "orders.csv", index=False)
-    settings = {"seg_orders": {"path": str(path)}, "seg_clusterings": {}}
+    settings = {"seg_orders": {"path": str(path)}, "seg_clusterings": {}, "seg_forecast": False}
     return Warehouse(tmp_path).build("--warn-error", **settings), settings
 
 

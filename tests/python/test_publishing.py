@@ -25,7 +25,7 @@ def wait_for(text, warehouse, process):
 
 def test_only_a_whole_build_publishes_and_a_killed_one_needs_no_clean_up(warehouse):
     folder = warehouse.folder / "it's" / "out"
-    settings = {"seg_export_path": str(folder), "seg_demo_customers": 300}
+    settings = {"seg_export_path": str(folder), "seg_demo_customers": 300, "seg_forecast": False}
     warehouse.build(**settings)
     published = contents(folder)
     assert set(published) == {f"{table}.parquet" for table in TABLES}

@@ -160,7 +160,7 @@ def test_names_or_full_refresh_false_keep_the_numbers(tmp_path):
     assert build(FIRST) == BY_FIRST_SIZES
     assert build(TURNED) == BY_TURNED_SIZES
     clusterings["blobs"]["names"] = {1: "Named"}
-    assert build(FIRST) == BY_TURNED_SIZES
+    assert build(blobs(a=70, b=60, c=50)) == BY_TURNED_SIZES
     del clusterings["blobs"]["names"]
     project = tmp_path / "dbt_project.yml"
     project.write_text(project.read_text().replace("models:", "models:\n  +full_refresh: false"))

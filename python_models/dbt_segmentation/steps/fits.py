@@ -105,7 +105,7 @@ def _update(
         status = "frozen"
     else:
         # The user's names go by number, so a named clustering chooses afresh but keeps its numbers.
-        fits = {} if is_full_refresh and not source.values["names"] else fits
+        fits = {} if is_full_refresh and not source.values.get("names") else fits
         job = Job(
             source.name, recipe, source.sample(), source.count, fits, report, not is_full_refresh
         )
