@@ -34,20 +34,3 @@ to whole units. #}
         else {{ fraction }}
     end
 {%- endmacro %}
-
-{# A whole number as text, with commas between the thousands. #}
-{% macro seg_with_commas(number) %}
-    {{
-        return(
-            adapter.dispatch("seg_with_commas", "segmentation")("cast(" ~ number ~ " as bigint)")
-        )
-    }}
-{% endmacro %}
-
-{% macro default__seg_with_commas(number) -%} format('{:,}', {{ number }}) {%- endmacro %}
-
-{% macro postgres__seg_with_commas(number) -%}
-    to_char({{ number }}, 'FM999,999,999,999,999,990')
-{%- endmacro %}
-
-{% macro spark__seg_with_commas(number) -%} format_number({{ number }}, 0) {%- endmacro %}

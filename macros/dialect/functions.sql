@@ -54,3 +54,21 @@
 {% endmacro %}
 
 {% macro default__seg_min_by(value, key) -%} min_by({{ value }}, {{ key }}) {%- endmacro %}
+
+{# As a column of a select: repeats the row for each whole number from 0 to `last`. #}
+{% macro seg_count_up_to(last) %}
+    {{ return(adapter.dispatch("seg_count_up_to", "segmentation")(last)) }}
+{% endmacro %}
+
+{% macro default__seg_count_up_to(last) -%} unnest(generate_series(0, {{ last }})) {%- endmacro %}
+
+{# A whole number as text, with commas between the thousands. #}
+{% macro seg_with_commas(number) %}
+    {{
+        return(
+            adapter.dispatch("seg_with_commas", "segmentation")("cast(" ~ number ~ " as bigint)")
+        )
+    }}
+{% endmacro %}
+
+{% macro default__seg_with_commas(number) -%} format('{:,}', {{ number }}) {%- endmacro %}

@@ -13,6 +13,12 @@
     (array_agg({{ value }} order by {{ key }}) filter (where {{ key }} is not null))[1]
 {%- endmacro %}
 
+{% macro postgres__seg_count_up_to(last) -%} generate_series(0, {{ last }}) {%- endmacro %}
+
+{% macro postgres__seg_with_commas(number) -%}
+    to_char({{ number }}, 'FM999,999,999,999,999,990')
+{%- endmacro %}
+
 {% macro postgres__seg_column_types(relation) %}
     {% set query %}
         select attname, format_type(atttypid, null)

@@ -29,6 +29,10 @@
     nullif(array_join(array_sort(collect_list({{ text }})), ', '), '')
 {%- endmacro %}
 
+{% macro spark__seg_count_up_to(last) -%} explode(sequence(0, {{ last }})) {%- endmacro %}
+
+{% macro spark__seg_with_commas(number) -%} format_number({{ number }}, 0) {%- endmacro %}
+
 {# Spark describes a timestamp with a zone by the plain name. #}
 {% macro spark__seg_column_types(relation) %}
     {% set types = [] %}

@@ -91,3 +91,21 @@ the last step needs their names. A name that a public table already uses gets a 
         {% if kind == "text" %} when count({{ column }}) > 0 then '(mixed)' {% endif %}
     end
 {% endmacro %}
+
+{# The attribute that seg_score_by names, or none. The customer table's comes first. #}
+{% macro seg_score_attribute() %}
+    {% set name = seg_setting("seg_score_by") %}
+    {% if not name %} {{ return(none) }} {% endif %}
+    {% set attributes = seg_attributes() %}
+    {% for attribute in attributes if seg_name_key(attribute.name) == seg_name_key(name) %}
+        {{ return(attribute) }}
+    {% endfor %}
+    {% set names = attributes | map(attribute="name") | join(", ") or "none is listed" %}
+    {{
+        seg_refuse(
+            "seg_score_by",
+            "be among the attributes of seg_customer_table or the orders (" ~ names ~ ")",
+            name,
+        )
+    }}
+{% endmacro %}
