@@ -1,5 +1,6 @@
-{# Opens an input: adds its `relation`, the `kinds` of all its columns, and under `found` the user's
-name for each of ours that it has. Before the input is built, as under `dbt compile`, it has none. #}
+{# Opens an input: adds its `relation`, a `label` for messages, the `kinds` of all its columns, the
+names of the user's `own` among them, and under `found` the user's name for each of ours that it has.
+Before the input is built, as under `dbt compile`, it has no columns. #}
 {% macro seg_open(input) %}
     {% set relation = seg_input_table(input) %}
     {% set kinds = seg_column_kinds(relation) if relation else {} %}
@@ -24,26 +25,19 @@ name for each of ours that it has. Before the input is built, as under `dbt comp
         {% if matches | length > 1 %}
             {{
                 seg_stop(
-                    label
-                    ~ " has several columns that could be its "
-                    ~ key
-                    ~ ": "
-                    ~ seg_quoted(matches)
-                    ~ ". Set "
-                    ~ column.setting
-                    ~ " to one of them."
+                    "{} has several columns that could be its {}: {}. Set {} to one of them.".format(
+                        label, key, seg_quoted(matches), column.setting
+                    )
                 )
             }}
         {% elif matches %} {% do found.update({key: matches[0]}) %}
         {% elif column.required %}
+            {% set missing = seg_quoted([column.unless or column.source]) %}
             {{
                 seg_stop(
-                    label
-                    ~ " has no column "
-                    ~ seg_quoted([column.unless or column.source])
-                    ~ ". Its columns are "
-                    ~ seg_quoted(own)
-                    ~ "."
+                    "{} has no column {}. Its columns are {}.".format(
+                        label, missing, seg_quoted(own)
+                    )
                     ~ (" Set " ~ column.setting ~ " to one of them." if column.setting else "")
                 )
             }}

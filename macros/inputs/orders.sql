@@ -77,12 +77,9 @@ order's total, they only say how to split it among the products. #}
             or (is_stand_in and mapped.amount)
             or (key == "product" and not mapped.product)
         ) %}
-        {% set is_required = (
-            splits
-            and key == "amount"
-            or not (splits and is_factor)
-            and column.required is true
-        ) %}
+        {% set is_total = splits and key == "amount" %}
+        {% set is_weight = splits and is_factor %}
+        {% set is_required = is_total or (column.required is true and not is_weight) %}
         {% do columns.update(
             {
                 key: {

@@ -58,12 +58,8 @@
     {% set states = {"seg_erased": "on" if erased else "off" if erased is false else "absent"} %}
     {% for key in ["can_contact", "same_as"] %}
         {% set is_off = table is false or (table and table.columns[key] is false) %}
-        {% do states.update(
-            {
-                "seg_customer_table.columns."
-                ~ key: "on" if key in found else "off" if is_off else "absent"
-            }
-        ) %}
+        {% set state = "on" if key in found else "off" if is_off else "absent" %}
+        {% do states.update({"seg_customer_table.columns." ~ key: state}) %}
     {% endfor %}
     {{ return(states) }}
 {% endmacro %}

@@ -17,31 +17,24 @@ only in a table of customers: beside each order it would be a lifetime total. #}
 
 {# Says which columns were picked up by their names, and stops on a doubtful one. #}
 {% macro seg_review_picked_columns(input, holds_totals) %}
-    {% if "refunded_amount" in input.found and not input.columns.refunded_amount.required and modules.re.search(
-        "(?i)(^|[^a-z])net", input.found.get("amount", "")
-    ) %}
+    {% set amount, refunds = input.found.get("amount", ""), input.found.get("refunded_amount") %}
+    {% set may_be_net = modules.re.search("(?i)(^|[^a-z])net", amount) %}
+    {% if may_be_net and refunds and not input.columns.refunded_amount.required %}
         {{
             seg_stop(
-                input.label
-                ~ ': "'
-                ~ input.found.amount
-                ~ '" may be net of "'
-                ~ input.found.refunded_amount
-                ~ '" already. Set seg_orders.columns.refunded_amount to false if so, or else to that column.'
+                '{}: "{}" may be net of "{}" already.'.format(input.label, amount, refunds)
+                ~ " Set seg_orders.columns.refunded_amount to false if so, or else to that column."
             )
         }}
     {% endif %}
+
+    {% set unsaid = ["amount"] if holds_totals else ["amount", "order_count"] %}
     {% set picked = [] %}
-    {% for key, name in input.found.items() if not input.columns[key].required and name != key and key != 'amount' and (holds_totals or key != 'order_count') %}
-        {% do picked.append('"' ~ name ~ '" as ' ~ key) %}
+    {% for key, name in input.found.items() if name != key and key not in unsaid %}
+        {% do picked.append('"' ~ name ~ '" as ' ~ key) if not input.columns[key].required %}
     {% endfor %}
     {% if picked and seg_is_building() %}
-        {{
-            log(
-                "Segmentation: took " ~ picked
-                | join(", ") ~ ". Change that in seg_orders.columns, where false takes none.",
-                info=true,
-            )
-        }}
+        {% set remedy = "Change that in seg_orders.columns, where false takes none." %}
+        {{ log("Segmentation: took {}. {}".format(picked | join(", "), remedy), info=true) }}
     {% endif %}
 {% endmacro %}

@@ -44,11 +44,8 @@ which tell its rows apart. Values that would not read stop the build. #}
     {% if name is none %} {{ return(seg_as_text("null")) }} {% endif %}
     {% set cell, kind = seg_identifier(name), input.kinds[name] %}
     {% if "float" in kind %}
-        {{
-            return(
-                "case when " ~ cell ~ " <> " ~ seg_as_double("'NaN'") ~ " then " ~ cell ~ " end"
-            )
-        }}
+        {% set nan = seg_as_double("'NaN'") %}
+        {{ return("case when " ~ cell ~ " <> " ~ nan ~ " then " ~ cell ~ " end") }}
     {% elif kind not in ["text", "other"] or (kind == "text" and seg_is_parsed(input)) %}
         {{ return(cell) }}
     {% endif %}

@@ -1,4 +1,4 @@
-{# A source is a dict that names a file, a model, a dbt source or a table. #}
+{# A source is a dict that names a file, a model, a dbt source or a table. This gives that name. #}
 {% macro seg_has_source(source) %}
     {{ return(source.path or source.model or source.source or source.table) }}
 {% endmacro %}
@@ -60,14 +60,21 @@ the Python model that is its `reader` if it needs one, and the `columns` to take
 {% macro seg_inputs() %}
     {% set source = seg_order_source() %}
     {% set inputs = seg_olist_inputs() if source in ["olist", "demo"] else {} %}
-    {% for name, make in {"orders": seg_order_input, "customer_table": seg_customer_input, "erased": seg_erased_input}.items() if var("seg_" ~ name, none) %}
+    {% set makers = {
+        "orders": seg_order_input,
+        "customer_table": seg_customer_input,
+        "erased": seg_erased_input,
+    } %}
+    {% for name, make in makers.items() if var("seg_" ~ name, none) %}
         {% do inputs.update({name: make()}) %}
     {% endfor %}
     {{ return(inputs) }}
 {% endmacro %}
 
 {% macro seg_input(setting, source, columns) %}
-    {% set reader = "raw_seg__" ~ setting[4:] if seg_needs_reader(source) else none %}
+    {% set reader = (
+        "raw_seg__" ~ setting.removeprefix("seg_") if seg_needs_reader(source) else none
+    ) %}
     {{ return({"setting": setting, "source": source, "reader": reader, "columns": columns}) }}
 {% endmacro %}
 

@@ -6,11 +6,18 @@
             {% do checks.append(dict(check, key=key)) %}
         {% endfor %}
     {% endfor %}
-    {% if "quantity" in input.found and "unit_price" in input.found %}
-        {% set is_safe = seg_kind_of(input, "quantity") not in ["text", "other"] and seg_kind_of(
-            input, "unit_price"
-        ) not in ["text", "other"] %}
-        {% do checks.append({"key": "unit_price", "condition": "abs(" ~ seg_as_double("quantity") ~ " * " ~ seg_as_double("unit_price") ~ ") >= 1e14", "problem": "too large once multiplied", "remedy": "Correct or empty such cells."}) if is_safe %}
+    {% set factor_kinds = [seg_kind_of(input, "quantity"), seg_kind_of(input, "unit_price")] %}
+    {# Text may not cast, so only typed factors are multiplied here. #}
+    {% if not factor_kinds | select("in", ["absent", "text", "other"]) | list %}
+        {% set product = seg_as_double("quantity") ~ " * " ~ seg_as_double("unit_price") %}
+        {% do checks.append(
+            {
+                "key": "unit_price",
+                "condition": "abs(" ~ product ~ ") >= 1e14",
+                "problem": "too large once multiplied",
+                "remedy": "Correct or empty such cells.",
+            }
+        ) %}
     {% endif %}
     {% if not checks %} {{ return(none) }} {% endif %}
 
@@ -32,19 +39,18 @@
             order by example
             limit 3
         {% endset %}
+        {% set shown = run_query(examples).columns[0] | map("truncate", 60, true) | join(", ") %}
         {{
             seg_stop(
-                input.label
-                ~ ': column "'
-                ~ input.found[check.key]
-                ~ '" has '
-                ~ count
-                ~ (" value " if count == 1 else " values ")
-                ~ check.problem
-                ~ ", such as "
-                ~ run_query(examples).columns[0]
-                | map("truncate", 60, true)
-                | join(", ") ~ ". " ~ check.remedy
+                '{}: column "{}" has {} {} {}, such as {}. {}'.format(
+                    input.label,
+                    input.found[check.key],
+                    count,
+                    "value" if count == 1 else "values",
+                    check.problem,
+                    shown,
+                    check.remedy,
+                )
             )
         }}
     {% endfor %}
@@ -67,15 +73,11 @@
     {% if wanted == "id" and (kind == "text" or "float" in kind) %}
         {# The plus tells a spreadsheet's rounding from a hexadecimal id such as 12e45. #}
         {% set ruined = "'[0-9]([.,][0-9]+)?[eE][+][0-9]+|#(N/A|REF!|VALUE!|NAME[?]|DIV/0!|NUM!|NULL!|ERROR!|#+)'" %}
+        {% set has_mark = "(" ~ key ~ " like '%+%' or " ~ key ~ " like '#%')" %}
         {% do checks.append(
             {
                 "condition": (
-                    "("
-                    ~ key
-                    ~ " like '%+%' or "
-                    ~ key
-                    ~ " like '#%') and "
-                    ~ seg_matches_whole(key, ruined)
+                    has_mark ~ " and " ~ seg_matches_whole(key, ruined)
                     if kind == "text"
                     else "abs(" ~ key ~ ") >= " ~ (1e15 if kind == "float" else 2**24)
                 ),

@@ -3,10 +3,10 @@
 {% if seg_python_settings() %}
 -- depends_on: {{ ref("int_seg__settings") }}
 {% endif %}
+{% set subjects = ["order", "refund", "people", "overlap", "meaning", "ledger", "map"] %}
+{% do subjects.append("olist") if seg_order_source() in ["olist", "demo"] %}
 {% set findings = [] %}
-{% for subject in ["order", "refund", "people", "overlap", "meaning", "ledger", "map"] + (
-    ["olist"] if seg_order_source() in ["olist", "demo"] else []
-) %}
+{% for subject in subjects %}
     {% do findings.append(ref("int_seg__" ~ subject ~ "_findings")) %}
 {% endfor %}
 {% do seg_check_staging() %}
