@@ -5,8 +5,7 @@ with
 
     input as (select holds_totals from {{ ref("int_seg__last_order_day") }}),
 
-    -- RFM knows all but the refunds and the purchases before the lookback, and most rows are
-    -- neither.
+    -- Only refunds and purchases before the lookback are read again: RFM knows the rest.
     other_rows as (
         select
             customer_id,

@@ -1,5 +1,5 @@
--- Made-up orders up to `today`. Each person joins, orders at a pace of their own, and may drift
--- away.
+-- Made-up orders up to `today`.
+-- Each person joins, orders at a pace of their own, and may drift away.
 {% set today = var("today") | string %}
 
 with
@@ -28,8 +28,7 @@ with
     ),
 
     -- The e-mail goes to the list that the first build published, and one in eight answer it with
-    -- an
-    -- order of 50. So the true effect is about 6.25 for each recipient.
+    -- an order of 50. So the true effect is about 6.25 for each recipient.
     answers as (
         select customer_id, date '2024-06-04' as order_date, 50 as amount
         from

@@ -1,5 +1,5 @@
--- What each customer spent on each product, over the rows that count. Empty where the input names
--- no products.
+-- What each customer spent on each product, over the rows that count.
+-- Empty where the input names no products.
 with
     lines as (
         {% if seg_splits_orders() %}select * from {{ ref("int_seg__split_orders") }}

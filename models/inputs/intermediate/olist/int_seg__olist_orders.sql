@@ -67,6 +67,7 @@ select
         case when totals.order_id is null then 0 else totals.amount end as decimal(18, 4)
     ) as amount,
     orders.order_status as status,
+    -- In the order in which seg_order_attributes() names them.
     customers.customer_city as attribute_1,
     customers.customer_state as attribute_2,
     positions.latitude as attribute_3,
@@ -75,6 +76,7 @@ select
     sellers.seller_state as attribute_6,
     main_payments.payment_type as attribute_7,
     cast(latest_reviews.review_score as int) as attribute_8,
+    -- The columns of an order table that Olist lacks, as typed nulls.
     absent.*
 from orders
 left join customers on orders.customer_id = customers.customer_id
