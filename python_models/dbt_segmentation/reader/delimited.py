@@ -1,7 +1,7 @@
 """Reads CSV and its kin.
 
-DuckDB scans a regular file, with nothing sniffed and no tolerance. Anything else
-streams through Python's csv module once, into a regular copy.
+DuckDB scans a regular file, with nothing sniffed and no tolerance. Anything else streams through
+Python's csv module once, into a regular copy.
 """
 
 import codecs
@@ -56,11 +56,11 @@ def inspect(path: Path, source: Source, columns: Sequence[Column]) -> TextFile:
         head = list(islice(lines, HEAD_ROWS))
     if "\0" in head[0]:
         raise _undecodable(path, source)
-    first_line = head[0].rstrip("\r\n")
-    stated = first_line.strip('"').lower().partition("sep=")
-    is_stated = not stated[0] and len(stated[2]) == 1
+    # Excel's convention: a first line such as sep=; states the separator.
+    before, _, stated = head[0].rstrip("\r\n").strip('"').lower().partition("sep=")
+    is_stated = not before and len(stated) == 1
     candidates = []
-    for separator in [stated[2]] if is_stated else _SEPARATORS:
+    for separator in [stated] if is_stated else _SEPARATORS:
         try:
             rows = list(_split(head, separator))
         except csv.Error:
@@ -91,9 +91,8 @@ def scan_as_is(file: TextFile, source: Source, copy: Path) -> str:
     fails on files that have it.
     """
     path = file.path
-    if file.header.position or not codecs.lookup(source.encoding or "utf-8").name.startswith(
-        "utf-8"
-    ):
+    is_utf8 = codecs.lookup(source.encoding or "utf-8").name.startswith("utf-8")
+    if file.header.position or not is_utf8:
         with _lines(path, source) as lines, copy.open("w", encoding="utf-8", newline="") as stream:
             _skip_rows(lines, file.separator, file.header.position)
             stream.writelines(lines)

@@ -32,9 +32,11 @@ def applicable(columns: Sequence[Column], names: Sequence[str]) -> list[Column]:
     """The columns to look for among these names, with `aliases` and `unless` settled."""
     keys = set(map(name_key, names))
     # The choice between a column and its stand-ins is made once, so every file must follow it.
-    chosen = {c.unless for c in columns if c.unless and name_key(c.unless) in keys}
-    begun = {c.unless for c in columns if c.unless and name_key(c.source) in keys}
-    chosen |= {c.unless for c in columns if c.unless and c.required} - begun
+    stand_ins = [column for column in columns if column.unless]
+    present = {each.unless for each in stand_ins if name_key(each.unless) in keys}
+    needed = {each.unless for each in stand_ins if each.required}
+    replaced = {each.unless for each in stand_ins if name_key(each.source) in keys}
+    chosen = present | (needed - replaced)
     settled = []
     for column in columns:
         if column.source is None or column.unless in chosen:

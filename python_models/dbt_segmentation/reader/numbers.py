@@ -39,7 +39,6 @@ def _exact_sql(field: Field, traits: int, *, is_money: bool) -> str:
         field.refuse_any(
             _has(field, _NOT_NUMBERS | not_money),
             f"that cannot be read as {'money' if is_money else 'a number'}",
-            "Correct or empty such cells.",
         )
     if field.type in FLOAT_TYPES:
         # A float's shortest text is the decimal that was meant: 19.99, not 19.989999.
@@ -60,8 +59,8 @@ def _number(field: Field, traits: int) -> str:
     return f"cast({exact} as double)"
 
 
-def _decimal(field: Field, traits: int, *, sql_type: str, is_money: bool) -> str:
-    exact = _exact_sql(field, traits, is_money=is_money)
+def _decimal(field: Field, traits: int, *, sql_type: str) -> str:
+    exact = _exact_sql(field, traits, is_money=True)
     if traits & Trait.LARGE:
         _refuse_too_large(field, f"try_cast({exact} as {sql_type}) is not null", exact)
     return f"cast({exact} as {sql_type})"
@@ -144,15 +143,13 @@ def _refuse_mixed_currencies(field: Field) -> None:
 
 def _refuse_too_large(field: Field, fits: str, exact: str) -> None:
     field.refuse_any(
-        f"{exact} is not null and not coalesce({fits}, false)",
-        "infinite or too large",
-        "Correct or empty such cells.",
+        f"{exact} is not null and not coalesce({fits}, false)", "infinite or too large"
     )
 
 
 NUMBER = Parser(classify, _number, "double")
-MONEY = Parser(classify, partial(_decimal, sql_type=_MONEY_TYPE, is_money=True), _MONEY_TYPE)
-FACTOR = Parser(classify, partial(_decimal, sql_type=_FACTOR_TYPE, is_money=True), _FACTOR_TYPE)
+MONEY = Parser(classify, partial(_decimal, sql_type=_MONEY_TYPE), _MONEY_TYPE)
+FACTOR = Parser(classify, partial(_decimal, sql_type=_FACTOR_TYPE), _FACTOR_TYPE)
 FEATURE = Parser(classify, _feature, "double")
 NUMBER_OR_TEXT = Parser(classify, _number_or_text, "double")
 NUMBER_IF_PLAIN = Parser(classify, _number_if_plain, "double")

@@ -74,7 +74,8 @@ def select(
 
         parts = [open_part(number, as_is=True) for number in range(len(paths))]
         try:
-            sql = _query(stack(connection, source, [_wary(part, columns) for part in parts]), plan)
+            watched = [_watch_for_totals(part, columns) for part in parts]
+            sql = _query(stack(connection, source, watched), plan)
         except IrregularFileError:
             parts = [
                 open_part(number, as_is=False) if part.header_sql else part
@@ -90,7 +91,8 @@ def select(
         return session.sql(f"select * from {kept}")
 
 
-def _wary(part: Part, columns: Sequence[Column]) -> Part:
+def _watch_for_totals(part: Part, columns: Sequence[Column]) -> Part:
+    """The part, with any row that is labelled like a total counting as irregular."""
     is_labelled = f"{label_sql(part, columns)} is not null"
     return replace(part, irregular_sql=f"({part.irregular_sql or 'false'} or {is_labelled})")
 

@@ -106,7 +106,9 @@ class Field:
         )
         return listed([text for (text,) in rows])
 
-    def refuse_any(self, condition: str, problem: str, remedy: str) -> None:
+    def refuse_any(
+        self, condition: str, problem: str, remedy: str = "Correct or empty such cells."
+    ) -> None:
         """Stops, with a count and examples, if any value meets the condition. Costs a pass."""
         counts = self.table.fetch(
             "part_number, count(*)", f"where {condition} group by 1 order by 1"

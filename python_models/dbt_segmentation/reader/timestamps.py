@@ -61,7 +61,7 @@ def classify(field: Field) -> str:
 
 def _timestamp(field: Field, traits: int) -> str:
     if traits & Trait.INFINITE:
-        field.refuse_any(f"isinf({field.value})", "without an end", "Correct or empty such cells.")
+        field.refuse_any(f"isinf({field.value})", "without an end")
     if field.type == "TIMESTAMP WITH TIME ZONE":
         return _local(field, f"timezone('UTC', {field.value})")
     if is_temporal(field.type):
@@ -158,9 +158,8 @@ def _written(field: Field, *, has_other_forms: bool) -> str:
     endings = {ending for _, ending in rows if ending is not None}
     if not endings:
         return day
-    return _at_time(
-        field, day, ending, {text: read_ending(text) for text in sorted({"", *endings})}
-    )
+    shifts = {each: read_ending(each) for each in sorted({"", *endings})}
+    return _at_time(field, day, ending, shifts)
 
 
 def _at_time(field: Field, day: str, ending: str, shifts: Mapping[str, Ending]) -> str:
@@ -171,7 +170,7 @@ def _at_time(field: Field, day: str, ending: str, shifts: Mapping[str, Ending]) 
         return f"{day} + to_microseconds({since_midnight})"
 
     def of_ending(part: str, sql_type: str) -> str:
-        values = {text: getattr(shift, part) for text, shift in shifts.items()}
+        values = {each: getattr(shift, part) for each, shift in shifts.items()}
         return _look_up(ending, values, sql_type)
 
     moment = (

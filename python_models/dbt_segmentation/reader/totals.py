@@ -39,17 +39,21 @@ def label_sql(part: Part, columns: Sequence[Column]) -> str:
 def without_totals(connection: "DuckDBPyConnection", part: Part, columns: Sequence[Column]) -> Part:
     """The part less its totals. Costs a pass, and another if any row is labelled."""
     label = label_sql(part, columns)
-    keys = _cells(part, columns, Kind.ID) + (dates := _cells(part, columns, Kind.TIMESTAMP))
+    dates = _cells(part, columns, Kind.TIMESTAMP)
+    keys = _cells(part, columns, Kind.ID) + dates
     digits = ", ".join(f"bool_or({_has_digit(cell)})" for cell in part.cells)
     (has_digits,) = connection.execute(
         f"select {digits} from {part.scan_sql} where {label} is not null"
     ).fetchall()
-    cells = [cell for cell, has in zip(part.cells, has_digits, strict=True) if has]
-    if not (cells := [cell for cell in cells if cell not in keys]):
+    cells = [
+        cell for cell, has in zip(part.cells, has_digits, strict=True) if has and cell not in keys
+    ]
+    if not cells:
         return part
     # Money is a cell, or a quantity times a price. The decimal mark is not settled yet.
     money = [[cell] for cell in _cells(part, columns, Kind.MONEY)]
-    money += [factors] if (factors := _cells(part, columns, Kind.FACTOR)) else []
+    if factors := _cells(part, columns, Kind.FACTOR):
+        money.append(factors)
     figures = [
         " * ".join(_figure(cell, mark) for cell in product)
         for mark in ".,"
