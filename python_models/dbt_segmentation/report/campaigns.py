@@ -74,10 +74,7 @@ def _outcome(campaign: dict[str, Row]) -> str:
     elif _is_clear(revenue):
         verb = "brought in" if revenue.effect > 0 else "lost"
         ends = [end * revenue.treatment_count for end in (revenue.effect_low, revenue.effect_high)]
-        low, total, high = (
-            text.number(float(f"{size:.2g}"))
-            for size in sorted(map(abs, [*ends, revenue.total_effect]))
-        )
+        low, total, high = map(text.roughly, sorted(map(abs, [*ends, revenue.total_effect])))
         outcome = f"{verb} about {total} (probably {low} to {high})"
     elif _is_clear(rate):
         outcome = f"made {'more' if rate.effect > 0 else 'fewer'} people buy"

@@ -42,6 +42,13 @@ class Result:
         """Each cluster's place among the groups."""
         return {id_: place for place, group in enumerate(self.groups) for id_ in group.ids}
 
+    def value_counts(self, feature: Row) -> Counter[str | None]:
+        """The customers with each of a column's values, over all clusters."""
+        totals: Counter[str | None] = Counter()
+        for (value, _), count in self.breakdown.get(feature.feature, {}).items():
+            totals[value] += count
+        return totals
+
 
 @dataclass(frozen=True)
 class Sample:

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from dbt_segmentation.arrays import NOISE
 from dbt_segmentation.report import style
 from dbt_segmentation.report.page import Key
 from dbt_segmentation.report.warehouse import Row
 
-_NOISE_ID = -1
 _FEW_CLUSTERS = 6
 _TINY_SHARE = 0.005
 
@@ -39,7 +39,7 @@ def cluster_label(cluster: Row) -> str:
 
 
 def _short_name(cluster: Row) -> str:
-    return "Noise" if cluster.cluster_id == _NOISE_ID else str(cluster.cluster_id)
+    return "Noise" if cluster.cluster_id == NOISE else str(cluster.cluster_id)
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Painter:
         The labels are the sampled customers', in the same order for every result.
         """
         by_size = sorted(
-            (row for row in clusters if row.cluster_id != _NOISE_ID),
+            (row for row in clusters if row.cluster_id != NOISE),
             key=lambda row: (-row.customer_count, row.cluster_id),
         )
         count = len(by_size)
@@ -71,7 +71,7 @@ class Painter:
         )
         coloured = [(row, colours[row.cluster_id]) for row in kept]
         coloured += [(row, style.FOLDED) for row in small if len(small) == 1]
-        coloured += [(row, style.NOISE) for row in clusters if row.cluster_id == _NOISE_ID]
+        coloured += [(row, style.NOISE) for row in clusters if row.cluster_id == NOISE]
         groups = [
             Group(_short_name(row), Key(cluster_label(row), hue), [row]) for row, hue in coloured
         ]

@@ -187,7 +187,9 @@ def _components(clustering: Clustering) -> list[Chart]:
     # A text feature has a loading for each of its values.
     allowed = {row.feature: row.title for row in clustering.numbers}
     for column, counts in clustering.results[0].breakdown.items():
-        allowed |= dict((f"{column} = {value}",) * 2 for value, _ in counts)
+        for value, _ in counts:
+            name = f"{column} = {value}"
+            allowed[name] = name
     loadings = {(row.feature, row.component): row.loading for row in rows if row.feature in allowed}
     weights = {
         name: max(abs(loadings[name, component]) for component in ratios) for name, _ in loadings

@@ -43,10 +43,10 @@ def forecast_section(warehouse: Warehouse) -> Section:
         *(_track_record(tenths, evaluation) if tenths else ()),
     ]
     introduction = f"What past customers are expected to do in the {period}."
-    return Section("Forecast", introduction, blocks, _money(segments, evaluation, period))
+    return Section("Forecast", introduction, blocks, _finding(segments, evaluation, period))
 
 
-def _money(segments: Sequence[Row], evaluation: Row, period: str) -> Finding:
+def _finding(segments: Sequence[Row], evaluation: Row, period: str) -> Finding:
     total, top = sum(row.revenue for row in segments), segments[0]
     customers = sum(row.customer_count for row in segments)
     error = evaluation.revenue_error
@@ -62,7 +62,7 @@ def _money(segments: Sequence[Row], evaluation: Row, period: str) -> Finding:
         record += " It could hardly tell who would buy."
     return Finding(
         f"The {period}",
-        f"Past customers are expected to spend about {text.number(float(f'{total:.2g}'))}.",
+        f"Past customers are expected to spend about {text.roughly(total)}.",
         [
             f"The largest part, {text.percent(top.revenue / (total or 1))}, is from {top.name}, "
             f"who are {text.percent(top.customer_count / customers)} of customers.",

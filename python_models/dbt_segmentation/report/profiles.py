@@ -1,7 +1,6 @@
 """Who is in each cluster, column by column."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from dbt_segmentation.report import pictures, privacy, text
@@ -92,9 +91,7 @@ def breakdowns(clustering: Clustering, result: Result) -> Chart:
     views = {}
     sizes = [group.total("customer_count") for group in result.groups]
     for feature in sorted(clustering.features, key=lambda row: (not row.is_text, row.is_feature)):
-        totals: Counter[str | None] = Counter()
-        for (value, _), count in result.breakdown.get(feature.feature, {}).items():
-            totals[value] += count
+        totals = result.value_counts(feature)
         values = [value for value, _ in totals.most_common() if value and value != privacy.HIDDEN]
         if not values or _is_flag(result, feature):
             continue

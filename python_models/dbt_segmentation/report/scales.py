@@ -66,7 +66,7 @@ class Scale:
             sign * digit * power for digit in (1, 5, 2, 3) for power in powers for sign in (1, -1)
         ]
         ticks: dict[float, str] = {}
-        for value in [0.0, *candidates * self.is_log, self.low, self.high]:
+        for value in [0.0, *(candidates if self.is_log else []), self.low, self.high]:
             place = self.place(value)
             if self.low <= value <= self.high and all(abs(place - tick) > gap for tick in ticks):
                 ticks[place] = _short(value) if self.years is None else self.show(value)

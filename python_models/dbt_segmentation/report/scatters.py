@@ -4,7 +4,6 @@ The page holds each column of points once. A trace names a column and a group, a
 script picks the values, so a further view costs bytes and not another copy of the sample.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -226,16 +225,15 @@ def pair_plot(cloud: Cloud) -> Chart | None:
     views = {name: _pairs(cloud.real, *colouring) for name, colouring in colourings.items()}
     is_cut = sum(row.is_feature for row in clustering.numbers) > len(cloud.real)
     caption = "These features are among those that best tell the clusters apart." if is_cut else ""
-    return Chart("Features in pairs", cloud.sample_note(_MOST_PAIR_POINTS) + caption, views, True)
+    note = cloud.sample_note(_MOST_PAIR_POINTS)
+    return Chart("Features in pairs", note + caption, views, is_wide=True)
 
 
 def _colour_values(clustering: Clustering, feature: Row) -> list[str]:
     """A column's commonest values that may be shown. The breakdown has withheld the rest."""
-    totals: Counter[str] = Counter()
-    for (value, _), count in clustering.results[0].breakdown.get(feature.feature, {}).items():
-        if value not in (None, privacy.HIDDEN):
-            totals[str(value)] += count
-    return [value for value, _ in totals.most_common(_MOST_COLOUR_VALUES)]
+    commonest = clustering.results[0].value_counts(feature).most_common()
+    shown = [value for value, _ in commonest if value is not None and value != privacy.HIDDEN]
+    return shown[:_MOST_COLOUR_VALUES]
 
 
 def _colour_by(cloud: Cloud, feature: Row, values: Sequence[str]) -> tuple[str, list[Key]]:
@@ -244,7 +242,8 @@ def _colour_by(cloud: Cloud, feature: Row, values: Sequence[str]) -> tuple[str, 
         places.get(value, len(values)) for value in cloud.clustering.sample.values[feature.feature]
     ]
     legend = [Key(value, colour) for value, colour in zip(values, style.PALETTE, strict=False)]
-    legend += [Key("(other or missing)", style.NOISE)] * (len(values) in groups)
+    if len(values) in groups:
+        legend.append(Key("(other or missing)", style.NOISE))
     return cloud.add(f"colours {feature.position}", groups), legend
 
 

@@ -34,7 +34,7 @@ def scores_fold(warehouse: Warehouse) -> Fold | None:
         _grid(warehouse),
         Chart(
             "Distributions and cut-offs",
-            "Dotted lines divide the scores. " * bool(cutoffs)
+            ("Dotted lines divide the scores. " if cutoffs else "")
             + f"Outliers are scored like everyone else; up to {_MOST_OUTLIERS} of them are drawn.",
             distributions,
         ),

@@ -25,6 +25,11 @@ def number(value: float | None) -> str:
     return f"{rounded(value):,.0f}" if 100 <= abs(value) < 1e15 else f"{value:z.3g}"
 
 
+def roughly(value: float) -> str:
+    """An estimate, to two significant digits."""
+    return number(float(f"{value:.2g}"))
+
+
 def count(value: float | None, noun: str = "") -> str:
     """A number of customers or rows, in full."""
     if value is None:

@@ -15,6 +15,7 @@ from typing import Any
 import duckdb
 
 from dbt_segmentation.errors import InputError
+from dbt_segmentation.reader.sql import identifier
 
 Row = SimpleNamespace
 
@@ -137,10 +138,7 @@ def _schemas_with(warehouse: Warehouse, table: str, wanted: str | None = None) -
         table=table,
         wanted=wanted,
     )
-    return [
-        ".".join('"' + part.replace('"', '""') + '"' for part in vars(row).values())
-        for row in found
-    ]
+    return [f"{identifier(row.database_name)}.{identifier(row.schema_name)}" for row in found]
 
 
 def _plain(value: Any) -> Any:
