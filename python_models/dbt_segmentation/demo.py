@@ -80,6 +80,7 @@ def _make_orders(customer_count: int) -> _Orders:
 
 def _customers(orders: _Orders) -> pa.Table:
     # As at Olist, each order has a customer_id of its own, and customer_unique_id is the person.
+    # The square makes the first cities the largest.
     city = (orders.customer % 36) ** 2 // 216
     return pa.table(
         {

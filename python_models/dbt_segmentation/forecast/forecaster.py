@@ -95,14 +95,15 @@ class Forecaster:
             for column in (buyers.repeat_count, buyers.repeat_spend, buyers.first_spend, weight)
         )
         value = ValueModel.fit(repeats, spend, share)
+
+        def error(first_count: int) -> float:
+            expected = value.expected(np.full_like(first, first_count), first_count * first.clip(0))
+            return float(share @ (expected - spend / repeats) ** 2)
+
         # In some shops a first purchase foretells the later ones. In others it misleads.
-        with_first, without = (
-            share
-            @ (value.expected(np.full_like(first, n), n * first.clip(0)) - spend / repeats) ** 2
-            for n in (1, 0)
-        )
+        counts_first_purchase = error(first_count=1) < error(first_count=0)
         purchases = PurchaseModel.fit(*buyers.timing, weight)
-        return cls(days, season, purchases, value, bool(with_first < without))
+        return cls(days, season, purchases, value, counts_first_purchase)
 
     def predict(self, buyers: Buyers) -> Forecast:
         """Each buyer's forecast, which depends on no other row."""

@@ -129,11 +129,8 @@ def _build(points: Points, linkage: str, is_cosine: bool) -> tuple[Dendrogram, D
         rows = _prefix(points, limit, sample_size)
         return _link(rows.points, rows.counts, linkage, is_cosine), rows, True
     sample = points if row_count <= limit else points[:sample_size]
-    return (
-        _link(sample, np.ones(len(sample), dtype=np.int64), linkage, is_cosine),
-        distinct(sample),
-        False,
-    )
+    tree = _link(sample, np.ones(len(sample), dtype=np.int64), linkage, is_cosine)
+    return tree, distinct(sample), False
 
 
 def _prefix(points: Points, limit: int, sample_size: int) -> Distinct:

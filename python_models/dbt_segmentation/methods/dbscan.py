@@ -7,6 +7,7 @@ from pydantic import Field
 
 from dbt_segmentation.arrays import NOISE, Floats, Integers, Mask, Points
 from dbt_segmentation.kernels import density_grid
+from dbt_segmentation.kernels.distances import Metric
 from dbt_segmentation.kernels.neighbours import SLACK, Index
 from dbt_segmentation.kernels.rows import (
     Distinct,
@@ -41,19 +42,23 @@ class Dbscan(Method):
     )
 
     def fit(self, task: Task) -> Partition:
-        # Between rows of length 1, the cosine distance is half the squared straight one.
-        is_cosine = task.metric == "cosine"
-        eps = None if self.eps == "auto" else (2 * self.eps) ** 0.5 if is_cosine else self.eps
+        eps = None if self.eps == "auto" else _straight(self.eps, task.metric)
         found = fit(task.points, eps, None if self.min_samples == "auto" else self.min_samples)
-        for key in {"eps", "sample_eps"} & set(found.parameters) if is_cosine else ():
-            found.parameters[key] = float(f"{found.parameters[key] ** 2 / 2:.15g}")
+        if task.metric == "cosine":
+            for key in {"eps", "sample_eps"} & set(found.parameters):
+                found.parameters[key] = float(f"{found.parameters[key] ** 2 / 2:.15g}")
         return found
 
     def refit(self, task: Task, parameters: dict[str, Any]) -> Partition:
-        eps = (2 * parameters["eps"]) ** 0.5 if task.metric == "cosine" else parameters["eps"]
+        eps = _straight(parameters["eps"], task.metric)
         share = len(task.points) / task.row_count
         min_samples, widening = thin(distinct(task.points).points, parameters["min_samples"], share)
         return fit(task.points, eps * widening, min_samples)
+
+
+def _straight(distance: float, metric: Metric) -> float:
+    """Between rows of length 1, the cosine distance is half the squared straight one."""
+    return float((2 * distance) ** 0.5) if metric == "cosine" else distance
 
 
 def fit(points: Points, eps: float | None, min_samples: int | None) -> Partition:

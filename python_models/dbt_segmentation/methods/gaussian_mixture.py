@@ -73,7 +73,8 @@ def _least_bic(points: Points) -> int:
     best = 1
     for k in range(Search.low, most + 1):
         scores[k] = _fit(points, k).bic(points)
-        if k - (best := min(scores, key=scores.__getitem__)) >= _PATIENCE:
+        best = min(scores, key=scores.__getitem__)
+        if k - best >= _PATIENCE:
             break
     return best
 

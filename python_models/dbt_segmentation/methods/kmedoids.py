@@ -88,9 +88,8 @@ def _refine(rows: Distinct, medoids: Integers, metric: Metric) -> tuple[float, I
         labels, central = nearest(rows.points, rows.points[medoids], metric), []
         for label in np.unique(labels):
             own = np.flatnonzero(labels == label)
-            sums = (
-                pairwise(rows.points[own], rows.points[own[:200]], metric) @ rows.counts[own[:200]]
-            )
+            some = own[:200]
+            sums = pairwise(rows.points[own], rows.points[some], metric) @ rows.counts[some]
             central += own[np.argsort(sums, kind="stable")[: _CANDIDATES // len(medoids)]].tolist()
         candidates = np.sort(central)
     return _Table(rows, candidates, metric).swap(medoids)
@@ -117,14 +116,14 @@ class _Table:
         best swap of each block of candidates is made at once, if it gains.
         """
         medoids, weights = medoids.copy(), self._rows.counts.astype(np.float32)
+        # The last row is a far-off stand-in, so that even one medoid has a second nearest.
         to_medoids = np.vstack([self._measure(medoids) / self._unit, np.full(len(weights), 4.0)])
         turn, idle, last_loss = 0, 0, np.inf
         while (loss := float(to_medoids.min(axis=0) @ weights)) < last_loss:
             last_loss = loss
             first, second = np.partition(to_medoids, 1, axis=0)[:2].astype(np.float32)
-            members = (to_medoids.argmin(axis=0)[:, None] == np.arange(len(medoids))) * weights[
-                :, None
-            ]
+            is_member = to_medoids.argmin(axis=0)[:, None] == np.arange(len(medoids))
+            members = is_member * weights[:, None]
             for idle in range(len(self._blocks)):
                 block = self._blocks[(turn + idle) % len(self._blocks)]
                 excess = self._distances[block] - first
