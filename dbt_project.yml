@@ -24,6 +24,7 @@ models:
         +docs: {show: false}
     rfm: *feature
     behaviour: *feature
+    customers: *feature
     publish: *feature
     campaigns: *feature
     clusters: &python_feature

@@ -43,22 +43,30 @@
 {% endmacro %}
 
 {# All clusterings share one table of features, which holds column i in number_i or in text_i.
-These are the names of one kind of slot. #}
-{% macro seg_slots(kind) %}
-    {% set widths, slots = [1], [] %}
+These are the values of i. #}
+{% macro seg_slot_positions() %}
+    {% set widths = [1] %}
     {% for clustering in seg_setting("seg_clusterings").values() %}
         {% do widths.append(seg_clustering_columns(clustering) | length) %}
     {% endfor %}
-    {% for place in range(widths | max) %}
-        {% do slots.append(kind ~ "_" ~ loop.index) %}
-    {% endfor %}
-    {{ return(slots) }}
+    {{ return(range(1, widths | max + 1)) }}
 {% endmacro %}
 
-{# In a from clause: a row for each filled slot of one kind, as `slot` and `value`. #}
-{% macro seg_slot_values(relation, keys, kind) %}
-    {% set slots = seg_slots(kind) | join(", ") %}
-    (select {{ keys }}, {{ slots }} from {{ relation }}) unpivot (value for slot in ({{ slots }}))
+{# In a from clause: a row for each value of each column, as its `slot` (slot_1, slot_2 and so on)
+and `number_value` or `text_value`. #}
+{% macro seg_slot_values(relation) %}
+    (
+        select *
+        from
+            {{ relation }} unpivot include nulls(
+                (number_value, text_value) for slot in (
+                    {% for i in seg_slot_positions() %}
+                        (number_{{ i }}, text_{{ i }}) as slot_{{ i }} {{ "," if not loop.last }}
+                    {% endfor %}
+                )
+            )
+        where number_value is not null or text_value is not null
+    )
 {% endmacro %}
 
 {# The rows of a list among a fit's findings, as the struct `item`. A clustering's algorithms share

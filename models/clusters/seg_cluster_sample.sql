@@ -1,32 +1,23 @@
-{% set keys = "clustering, customer_id" %}
-
 with
     features as (select * from {{ seg_clustering_ref("raw_seg__features") }}),
 
-    -- The key is a hash of the id, so the lowest keys are a fair sample that later builds keep.
+    stats as (select * from {{ ref("int_seg__feature_stats") }}),
+
+    -- The key is a 60-bit hash of the id, so the lowest keys are a fair sample that later builds
+    -- keep. Only about twice as many as are wanted need sorting.
     ranked as (
         select
-            {{ keys }},
+            features.*,
             row_number() over (partition by clustering order by customer_key, customer_id) as place
         from features
+        inner join
+            (select distinct clustering, customer_count from stats) as sizes using (clustering)
+        where customer_key <= power(2, 60) * 10000 / customer_count
     ),
 
-    sampled as (
-        select features.*
-        from features
-        inner join ranked using ({{ keys }})
-        where ranked.place <= 5000
-    ),
+    sampled as (select * from ranked where place <= 5000)
 
-    cells as (
-        select {{ keys }}, slot, value as number_value, cast(null as string) as text_value
-        from {{ seg_slot_values("sampled", keys, "number") }}
-        union all
-        select {{ keys }}, slot, cast(null as double), value
-        from {{ seg_slot_values("sampled", keys, "text") }}
-    )
-
-select {{ keys }}, stats.feature, cells.number_value, cells.text_value
-from cells
-inner join {{ ref("int_seg__feature_stats") }} as stats using (clustering, slot)
-order by {{ keys }}, stats.position
+select clustering, cells.customer_id, stats.feature, cells.number_value, cells.text_value
+from {{ seg_slot_values("sampled") }} as cells
+inner join stats using (clustering, slot)
+order by clustering, cells.customer_id, stats.position

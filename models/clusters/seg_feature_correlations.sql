@@ -1,11 +1,11 @@
-{% set slots = seg_slots("number") %}
+{% set positions = seg_slot_positions() %}
 
 with
     -- Each number stands beside all of the customer's numbers, so one pass gives every pair.
     doubled as (
         select
             clustering
-            {% for slot in slots %}, {{ slot }}, {{ slot }} as other_{{ slot }} {% endfor %}
+            {% for i in positions %}, number_{{ i }}, number_{{ i }} as slot_{{ i }} {% endfor %}
         from {{ seg_clustering_ref("raw_seg__features") }}
     ),
 
@@ -13,21 +13,24 @@ with
         select
             clustering,
             slot_a
-            {% for slot in slots %}
-                , {{ seg_correlation("value", "other_" ~ slot) }} as {{ slot }}
+            {% for i in positions %}
+                , {{ seg_correlation("value", "number_" ~ i) }} as slot_{{ i }}
             {% endfor %}
-        from doubled unpivot (value for slot_a in ({{ slots | join(", ") }}))
+        from doubled unpivot (value for slot_a in (slot_{{ positions | join(", slot_") }}))
         group by clustering, slot_a
     ),
 
-    pairs as (select * from {{ seg_slot_values("matrix", "clustering, slot_a", "number") }}),
+    pairs as (
+        select *
+        from matrix unpivot (correlation for slot_b in (slot_{{ positions | join(", slot_") }}))
+    ),
 
     -- The features wait for the fit, so a refused clustering replaces nothing.
     features as (select * from {{ ref("int_seg__feature_stats") }} where min < max)
 
-select pairs.clustering, a.feature as feature_a, b.feature as feature_b, pairs.value as correlation
+select pairs.clustering, a.feature as feature_a, b.feature as feature_b, pairs.correlation
 from pairs
 inner join features as a on pairs.clustering = a.clustering and pairs.slot_a = a.slot
-inner join features as b on pairs.clustering = b.clustering and pairs.slot = b.slot
-where a.slot <> b.slot and not isnan(pairs.value)
+inner join features as b on pairs.clustering = b.clustering and pairs.slot_b = b.slot
+where a.slot <> b.slot and not isnan(pairs.correlation)
 order by pairs.clustering, a.position, b.position

@@ -3,11 +3,9 @@
 {% set has_consent = "can_contact" in seg_open(seg_customer_input()).found %}
 
 with
-    buyers as (select * from {{ ref("seg_customer_features") }}),
+    buyers as (select * from {{ ref("int_seg__segment_stays") }}),
 
     people as (select * from {{ ref("int_seg__people") }}),
-
-    stays as (select * from {{ ref("int_seg__segment_stays") }}),
 
     today as (select max(as_of_date) as as_of_date from {{ ref("int_seg__as_of_dates") }}),
 
@@ -23,37 +21,32 @@ with
     ),
 
     everyone as (
-        select
-            {{ seg_rfm_columns() }},
-            tenure_days,
-            average_order_value,
-            days_between_orders,
-            refund_share,
-            product_count,
-            favourite_product
+        select *
         from buyers
         union all
         select
             people.customer_id,
             today.as_of_date,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            'Never bought',
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null
+            null as first_order_date,
+            null as last_order_date,
+            null as recency_days,
+            null as frequency,
+            null as monetary,
+            null as recency_score,
+            null as frequency_score,
+            null as monetary_score,
+            null as rfm_score,
+            'Never bought' as segment,
+            null as is_outlier,
+            null as score_group,
+            null as tenure_days,
+            null as average_order_value,
+            null as days_between_orders,
+            null as refund_share,
+            null as product_count,
+            null as favourite_product,
+            null as previous_segment,
+            null as segment_since
         from people
         cross join today
         left join past_buyers on people.customer_id = past_buyers.customer_id
@@ -62,17 +55,19 @@ with
 
     clusters as (
         {% if seg_runs_python() %}
-            select labels.customer_id, labels.cluster_id, clusters.cluster_name
-            from {{ ref("seg_cluster_labels") }} as labels
-            inner join
-                {{ ref("seg_clusters") }} as clusters using (clustering, algorithm, cluster_id)
+            select algorithm, cluster_id, cluster_name
+            from {{ ref("seg_clusters") }}
             where clustering = 'rfm' and is_primary
-        {% else %}
-            {{
-                seg_no_rows(
-                    {"customer_id": "string", "cluster_id": "int", "cluster_name": "string"}
-                )
-            }}
+        {% else %}{{ seg_no_rows({"cluster_id": "int", "cluster_name": "string"}) }}
+        {% endif %}
+    ),
+
+    labels as (
+        {% if seg_runs_python() %}
+            select customer_id, cluster_id
+            from {{ ref("seg_cluster_labels") }}
+            where clustering = 'rfm' and algorithm in (select algorithm from clusters)
+        {% else %}{{ seg_no_rows({"customer_id": "string", "cluster_id": "int"}) }}
         {% endif %}
     ),
 
@@ -97,11 +92,17 @@ with
     latest_purchases as (select * from purchases where place = 1)
 
 select
-    everyone.*,
+    {{ seg_rfm_columns() }},
+    tenure_days,
+    average_order_value,
+    days_between_orders,
+    refund_share,
+    product_count,
+    favourite_product,
     {{ "coalesce(people.can_contact, false)" if has_consent else "true" }} as can_contact,
-    stays.previous_segment,
-    stays.segment_since,
-    clusters.cluster_id,
+    previous_segment,
+    segment_since,
+    cluster_id,
     clusters.cluster_name,
     forecasts.purchase_probability,
     forecasts.expected_purchases,
@@ -113,8 +114,8 @@ select
         as {{ attribute.column }}
     {% endfor %}
 from everyone
-left join people on everyone.customer_id = people.customer_id
-left join stays on everyone.customer_id = stays.customer_id
-left join clusters on everyone.customer_id = clusters.customer_id
-left join forecasts on everyone.customer_id = forecasts.customer_id
-left join latest_purchases on everyone.customer_id = latest_purchases.customer_id
+left join people using (customer_id)
+left join labels using (customer_id)
+left join clusters using (cluster_id)
+left join forecasts using (customer_id)
+left join latest_purchases using (customer_id)

@@ -32,17 +32,14 @@ with
                 {% for column in input.own %} + (row_count - filled_{{ loop.index }}) {% endfor %},
                 {{ seg_text(input.own | join(", ")) }},
                 nullif(
-                    concat(
-                        ''
-                        {% for column in input.own %}
-                            ,
-                            case
-                                when filled_{{ loop.index }} < row_count
-                                then {{ seg_text(", " ~ column) }}
-                                else ''
-                            end
-                        {% endfor %}
-                    ),
+                    ''
+                    {% for column in input.own %}
+                        || case
+                            when filled_{{ loop.index }} < row_count
+                            then {{ seg_text(", " ~ column) }}
+                            else ''
+                        end
+                    {% endfor %},
                     ''
                 )
             from

@@ -11,7 +11,15 @@ with
         from {{ ref("int_seg__clustering_inputs") }}
     ),
 
-    listed as (select item.clustering, item.feature, item.position, item.is_feature from listing),
+    listed as (
+        select
+            item.clustering,
+            item.feature,
+            item.position,
+            item.is_feature,
+            'slot_' || item.position as slot
+        from listing
+    ),
 
     sizes as (
         select clustering, count(*) as customer_count
@@ -30,7 +38,6 @@ with
 
 select
     listed.*,
-    coalesce(numbers.slot, texts.slot) as slot,
     texts.slot is not null as is_text,
     coalesce(
         numbers.is_whole
@@ -53,8 +60,5 @@ select
     numbers.is_whole
 from listed
 inner join sizes on listed.clustering = sizes.clustering
-left join
-    numbers
-    on listed.clustering = numbers.clustering
-    and numbers.slot = 'number_' || listed.position
-left join texts on listed.clustering = texts.clustering and texts.slot = 'text_' || listed.position
+left join numbers on listed.clustering = numbers.clustering and listed.slot = numbers.slot
+left join texts on listed.clustering = texts.clustering and listed.slot = texts.slot

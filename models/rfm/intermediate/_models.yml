@@ -38,6 +38,3 @@ models:
   - name: int_seg__segment_moves
     description: Each arrival, change of segment and departure between two dates of the history.
     config: *table
-  - name: int_seg__segment_stays
-    description: Since when each customer has been in their segment, and the one before it.
-    config: *view

@@ -39,7 +39,7 @@ class Engine(Protocol):
     def map(
         self, frame: Frame, function: Callable[[pa.Table], pa.Table], schema: pa.Schema
     ) -> Frame:
-        """The function's results on batches of the frame's rows, wherever those rows are."""
+        """The function's results on batches of a stored table's rows. They can be read once."""
 
     def write_parquet(self, name: str, path: Path) -> None:
         """Write a table as one Parquet file."""

@@ -1,6 +1,6 @@
 """Tables on DuckDB."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
@@ -8,6 +8,7 @@ from uuid import uuid4
 import duckdb
 import pyarrow as pa
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
+from threadpoolctl import threadpool_limits
 
 from dbt_segmentation import reader
 from dbt_segmentation.reader import Column, Source
@@ -47,13 +48,20 @@ class DuckDB:
     def collect(self, frame: DuckDBPyRelation) -> pa.Table:
         return pa.table(frame)
 
-    @explaining_memory()
     def map(
         self, frame: DuckDBPyRelation, function: Callable[[pa.Table], pa.Table], schema: pa.Schema
     ) -> DuckDBPyRelation:
-        batches = pa.RecordBatchReader.from_stream(frame.arrow(_BATCH_ROWS))
-        results = [function(pa.table(batch)) for batch in batches]
-        return self.frame(pa.concat_tables([schema.empty_table(), *results]))
+        """Each batch is computed as DuckDB comes to write it, so memory holds only a few."""
+        # The session will be busy writing, so the rows come through a cursor of their own.
+        cursor, query = self.session.cursor(), frame.sql_query()
+
+        def results() -> Iterator[pa.RecordBatch]:
+            # More threads would compete with DuckDB's own.
+            with cursor, threadpool_limits(1, "blas"):
+                for batch in pa.RecordBatchReader.from_stream(cursor.sql(query).arrow(_BATCH_ROWS)):
+                    yield from function(pa.table(batch)).to_batches()
+
+        return self.session.from_arrow(pa.RecordBatchReader.from_batches(schema, results()))
 
     @explaining_memory()
     def write_parquet(self, name: str, path: Path) -> None:

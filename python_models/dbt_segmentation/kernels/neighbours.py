@@ -65,7 +65,9 @@ class Index:
             for block in blocks(len(points), len(self.anchors)):
                 rows[block] = cdist(points[block], self.anchors, "sqeuclidean").argmin(axis=1)
         elif self._has_tree:
-            rows = self._nearest_by_tree(points, reach, 2)
+            # Points that follow their neighbours find the tree's nodes still in the cache.
+            order = build_tree(points).indices
+            rows[order] = self._nearest_by_tree(points[order], reach, 2)
         else:
             rows = self._nearest_by_scan(points)
         if np.isfinite(reach):

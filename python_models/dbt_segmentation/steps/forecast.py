@@ -18,7 +18,7 @@ _SCORES = pa.schema(
     {"is_backtest": pa.bool_(), "customer_id": pa.string()}
     | dict.fromkeys(Forecast._fields, pa.float64())
 )
-_KNOWN = ", ".join(["is_backtest", "customer_id", *(field.name for field in fields(Buyers))])
+_KNOWN = ["is_backtest", "customer_id", *(field.name for field in fields(Buyers))]
 
 
 def fit_forecasts(session: Any, dates_frame: Frame, snapshots_frame: Frame) -> Frame:
@@ -52,7 +52,7 @@ def score_buyers(session: Any, fits_frame: Frame, buyers_frame: Frame) -> Frame:
         for fit in engine.collect(fits_frame).to_pylist()
         if fit["parameters"]
     }
-    known = engine.sql(f"select {_KNOWN} from {engine.name(buyers_frame)}")
+    known = buyers_frame.select(*_KNOWN)
     return engine.map(known, partial(_score_batch, forecasters), _SCORES)
 
 

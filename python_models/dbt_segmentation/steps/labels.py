@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from dbt_segmentation.clustering import labelling, store
 from dbt_segmentation.engines import Frame, engine_for
 
@@ -21,5 +19,4 @@ def label_customers(
             models.setdefault(row.clustering, []).append(model)
     if models:
         report(f"{', '.join(models)}: labelling every customer and measuring silhouettes")
-    with threadpool_limits(1, "blas"):
-        return engine.map(features_frame, partial(labelling.label_batch, models), labelling.SCHEMA)
+    return engine.map(features_frame, partial(labelling.label_batch, models), labelling.SCHEMA)

@@ -1,8 +1,8 @@
--- Since when each customer has been in their segment: by the change feed from its first date on,
--- and
--- by the history before that.
+-- Each buyer's features, and since when they have been in their segment: by the change feed from
+-- its
+-- first date on, and by the history before that.
 with
-    customers as (select * from {{ ref("seg_rfm_customers") }}),
+    customers as (select * from {{ ref("seg_customer_features") }}),
 
     history_moves as (select * from {{ ref("int_seg__segment_moves") }}),
 
@@ -48,12 +48,14 @@ with
                 )
             }} as previous_segment
         from moves
-        inner join customers on moves.customer_id = customers.customer_id
+        inner join
+            (select * from {{ ref("seg_rfm_customers") }}) as scores
+            on moves.customer_id = scores.customer_id
         group by moves.customer_id
     )
 
 select
-    customers.customer_id,
+    customers.*,
     coalesce(
         segment_since, case when first_date < history_start then first_date else history_start end
     ) as segment_since,
