@@ -15,7 +15,7 @@ _QUICK: dict[str, Any] = {"seg_clusterings": {}, "seg_history": {"count": 1}}
 def cost() -> None:
     """The campaigns' own models, on the night of the draw and a month on."""
     settings = _QUICK | {"seg_orders": {"path": shop("regulars", 1_000_000)}}
-    for count in (0, 10, 100):
+    for count in (0, 10, 100, 500):
         campaigns = {
             f"list {number}": {"where": f"recency_days >= {number % 100}", "size": 10_000 + number}
             for number in range(count)

@@ -45,19 +45,15 @@
 {# Each condition runs alone first, so that a failure can name its campaign. #}
 {% macro seg_count_audience(setting, condition, customers, columns) %}
     {% set message = (
-        "{}.where does not run as a SQL condition on seg_customers: {}\n".format(
-            setting, condition
-        )
-        ~ "Text goes in single quotes, and the columns are "
-        ~ columns
-        | join(", ") ~ ". The database's own message is in logs/dbt.log."
-    ) %}
+        "{}.where does not run as a SQL condition on seg_customers: {}\n"
+        ~ "Text goes in single quotes, and the columns are {}."
+        ~ " The database's own message is in logs/dbt.log."
+    ).format(setting, condition, ", ".join(columns)) %}
     {% set query = "select count(*) " ~ seg_from_audience(customers, condition) %}
     {{ return(try_or_compiler_error(message, run_query, query).rows[0][0] | int) }}
 {% endmacro %}
 
-{% macro seg_check_audience(setting, campaign, match_count) %}
-    {% set count = [match_count, campaign.size or match_count] | min %}
+{% macro seg_check_audience(setting, campaign, count) %}
     {% set needed = seg_smallest_audience(campaign.control_share) %}
     {% if count == 0 %}
         {{

@@ -10,14 +10,12 @@
             from audiences
         ),
 
-        ranked as (
+        placed as (
             select
                 *,
-                row_number() over (partition by campaign order by {{ seg_rank_order() }}) as rank,
                 row_number() over (
                     partition by campaign order by baseline desc, customer_id
-                ) as place,
-                count(*) over (partition by campaign) as member_count
+                ) as place
             from members
         ),
 
@@ -31,7 +29,7 @@
                         greatest(floor(member_count / block_size) - 1, 0)
                     ) as bigint
                 ) as block
-            from ranked
+            from placed
         ),
 
         shuffled as (

@@ -28,11 +28,16 @@ It stops on a campaign that cannot be drawn or was edited. Only a whole build ch
             {% endif %}
         {% else %}
             {% do step.update(seg_campaign_ranking(setting, campaign.rank_by, columns)) %}
-            {% if campaign.where not in counts %}
-                {% set count = seg_count_audience(setting, campaign.where, customers, columns) %}
-                {% do counts.update({campaign.where: count if today else 0}) %}
-            {% endif %}
-            {% do seg_check_audience(setting, campaign, counts[campaign.where]) %}
+            {% for condition in ["true", campaign.where] if condition not in counts %}
+                {% set count = seg_count_audience(setting, condition, customers, columns) %}
+                {% do counts.update({condition: count if today else 0}) %}
+            {% endfor %}
+            {% set match_count = counts[campaign.where] %}
+            {% set member_count = [match_count, campaign.size or match_count] | min %}
+            {% do seg_check_audience(setting, campaign, member_count) %}
+            {# Only other members, and those who do not match, can stand before a member. #}
+            {% set last_standing = member_count + counts["true"] - match_count %}
+            {% do step.update(member_count=member_count, last_standing=last_standing) %}
             {% do seg_check_start(setting, campaign.start_date, today) %}
             {% do plan.append(dict(step, action="draw", drawn_on=today)) %}
         {% endif %}

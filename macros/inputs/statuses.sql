@@ -27,7 +27,9 @@ and Olist. `pending`, `on-hold` and `closed` are in neither list: platforms diff
     {% for each in statuses %}
         {% set key = modules.re.sub("[ _-]", "", each) %} {% do keys.extend([key, "wc" ~ key]) %}
     {% endfor %}
-    {{ return(seg_is_among("translate(" ~ status ~ ", ' _-', '')", keys)) }}
+    {# DuckDB's translate() would say this in one call, and is many times slower. #}
+    {% set status_key = "replace(replace(replace(" ~ status ~ ", ' ', ''), '_', ''), '-', '')" %}
+    {{ return(seg_is_among(status_key, keys)) }}
 {% endmacro %}
 
 {% macro seg_excluded_statuses() %}

@@ -54,12 +54,13 @@ select
     ) as amount,
     abs(refunded_amount) as refunded_amount,
     {{ seg_sortable("lower(" ~ seg_filled("status") ~ ")") }} as status,
-    -- Databases also write "no date" as zeros, and a flag may stand in for the date.
+    -- Databases also write "no date" as zeros or as their first day, and a flag may stand in for
+    -- the date.
     coalesce(
         not {{
             seg_matches_whole(
                 "lower(" ~ seg_filled("cancelled_at") ~ ")",
-                "'[-0:. ]+|0001-01-01.*|false|no|none|nat|.?n'",
+                "'[-0:. ]+|(0001|1900|1970)-01-01.*|f|false|no|none|nat|.?n'",
             )
         }},
         false
