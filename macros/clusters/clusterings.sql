@@ -38,7 +38,7 @@
 {# A clustering's features, then the columns that it only describes. #}
 {% macro seg_clustering_columns(clustering) %}
     {% set named = clustering.features + clustering.describe %}
-    {% set has_segments = not seg_has_source(clustering) and "segment" not in named %}
+    {% set has_segments = not seg_source_name(clustering) and "segment" not in named %}
     {{ return(named + (["segment"] if has_segments else [])) }}
 {% endmacro %}
 

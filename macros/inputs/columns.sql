@@ -5,7 +5,7 @@ Before the input is built, as under `dbt compile`, it has no columns. #}
     {% set relation = seg_input_table(input) %}
     {% set kinds = seg_column_kinds(relation) if relation else {} %}
     {% set own = kinds | reject("in", ["seg_file", "seg_skipped_rows"]) | list %}
-    {% set label = seg_has_source(input.source) %}
+    {% set label = seg_source_name(input.source) %}
 
     {% set names = {} %}
     {% for name in own %}

@@ -1,5 +1,5 @@
 {# A source is a dict that names a file, a model, a dbt source or a table. This gives that name. #}
-{% macro seg_has_source(source) %}
+{% macro seg_source_name(source) %}
     {{ return(source.path or source.model or source.source or source.table) }}
 {% endmacro %}
 
@@ -82,7 +82,7 @@ the Python model that is its `reader` if it needs one, and the `columns` to take
 {% macro seg_order_source() %}
     {% if var("seg_orders", none) is not none %} {{ return("orders") }} {% endif %}
     {% if var("seg_olist", none) is not none %} {{ return("olist") }} {% endif %}
-    {% for clustering in seg_setting("seg_clusterings").values() if seg_has_source(clustering) %}
+    {% for clustering in seg_setting("seg_clusterings").values() if seg_source_name(clustering) %}
         {{ return("none") }}
     {% endfor %}
     {{ return("demo") }}

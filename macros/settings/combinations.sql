@@ -41,10 +41,8 @@
     {% for name in invocation_args_dict.get("vars") or {} if (name | string).startswith("seg_") and name not in settings %}
         {{ seg_refuse("A seg_ name in --vars", "be one of " ~ settings | join(", "), name) }}
     {% endfor %}
-    {% if settings.seg_score_levels != 5 and settings.seg_segment_map in [
-        none,
-        "seg_one_time_segment_map",
-    ] %}
+    {% set has_bundled_map = settings.seg_segment_map in [none, "seg_one_time_segment_map"] %}
+    {% if settings.seg_score_levels != 5 and has_bundled_map %}
         {{
             seg_refuse(
                 "seg_score_levels",
@@ -56,8 +54,8 @@
     {% if not seg_runs_python() and seg_python_settings() %}
         {{
             seg_stop(
-                "Postgres runs no Python models, which " ~ seg_python_settings()
-                | join(" and ")
+                "Postgres runs no Python models, which "
+                ~ " and ".join(seg_python_settings())
                 ~ " would need. Give the orders as a model, source or table, as in"
                 ~ " seg_orders: {model: orders}, and build files, clusters, forecasts and exports on DuckDB."
             )

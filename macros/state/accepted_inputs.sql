@@ -25,7 +25,7 @@
     {% endset %}
     {% for settings, count in (run_query(query) if build and not is_demo else []) %}
         {% set orders = fromjson(settings).seg_orders or {} %}
-        {% do input.update(source=seg_has_source(orders) or "orders", row_count=count | int) %}
+        {% do input.update(source=seg_source_name(orders) or "orders", row_count=count | int) %}
     {% endfor %}
     {{ return(input) }}
 {% endmacro %}
@@ -46,7 +46,7 @@ safeguard has gone missing. #}
         {% set source = (
             "demo"
             if is_demo and input.setting == "seg_olist"
-            else seg_has_source(input.source)
+            else seg_source_name(input.source)
         ) %}
         {% do today.update({name: {"source": source, "row_count": count}}) %}
     {% endfor %}
@@ -81,7 +81,8 @@ safeguard has gone missing. #}
 {% endmacro %}
 
 {# Stops if an input has lost over a quarter of its rows, if the orders are gone altogether, or if
-the list of people to erase is any shorter. #}
+the list of people to erase is any shorter. ClusteringInput.check() has the first rule too, for a
+clustering's own source, which is read after the gate. #}
 {% macro seg_check_size(last, today) %}
     {% set is_gone = today.source == "none" and last.row_count > 0 %}
     {% set has_shrunk = (
@@ -90,11 +91,8 @@ the list of people to erase is any shorter. #}
         and 4 * today.row_count < 3 * last.row_count
     ) %}
     {% set forgets = last.input == "erased" and today.row_count < last.row_count %}
-    {% if (
-        is_gone or has_shrunk or forgets
-    ) and last.source != "demo" and today.row_count not in seg_setting(
-        "seg_accept_smaller_input"
-    ) %}
+    {% set is_accepted = today.row_count in seg_setting("seg_accept_smaller_input") %}
+    {% if (is_gone or has_shrunk or forgets) and last.source != "demo" and not is_accepted %}
         {{
             seg_stop(
                 "The input {} had {:,} rows in the last build and has {:,} now, so nothing is replaced. ".format(

@@ -16,13 +16,10 @@ refused. #}
             {% else %}
                 {% do needed.append(parent_id) %}
                 {% set own = records.get(seg_run_key(parent)) %}
-                {% set record = own or (
-                    parent.defer_relation
-                    and deferred_records.get(seg_run_key(parent.defer_relation))
-                ) %}
-                {% if not record or record.is_running or not record.settings or (
-                    own and own.owner != seg_owner()
-                ) %}
+                {% set place = parent.defer_relation %}
+                {% set record = own or (place and deferred_records.get(seg_run_key(place))) %}
+                {% set is_built = record and record.settings and not record.is_running %}
+                {% if not is_built or (own and own.owner != seg_owner()) %}
                     {% do problems.append(
                         parent.name ~ " is not built, or holds input that was not accepted"
                     ) %}
@@ -69,9 +66,8 @@ refused. #}
 {% endmacro %}
 
 {% macro seg_check_seed(seed) %}
-    {% if seed.unique_id not in selected_resources and not seed.defer_relation and not adapter.get_relation(
-        seed.database, seed.schema, seed.alias
-    ) %}
+    {% set is_provided = seed.unique_id in selected_resources or seed.defer_relation %}
+    {% if not is_provided and not adapter.get_relation(seed.database, seed.schema, seed.alias) %}
         {{
             seg_stop(
                 "The seed "

@@ -51,9 +51,8 @@ store of fits is cleaned and kept. #}
 {% macro seg_drop_unused_tables() %}
     {% set gate = seg_node("int_seg__accepted_input") %}
     {% for name, type in seg_relations_in(gate.schema).items() if type == "table" and name not in ["int_seg__fits", "int_seg__runs"] %}
-        {% if modules.re.match(
-            "(raw|stg|int)_seg__", name
-        ) and "model.segmentation." ~ name not in graph.nodes %}
+        {% set is_ours = modules.re.match("(raw|stg|int)_seg__", name) %}
+        {% if is_ours and "model.segmentation." ~ name not in graph.nodes %}
             {% do adapter.drop_relation(
                 api.Relation.create(gate.database, gate.schema, name, type)
             ) %}

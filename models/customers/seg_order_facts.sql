@@ -4,11 +4,8 @@
     )
 }}
 {% set attributes = seg_order_attributes() %}
-{% set kinds = (
-    seg_column_kinds(seg_built_relation("int_seg__order_rows"))
-    if seg_built_relation("int_seg__order_rows")
-    else {}
-) %}
+{% set order_rows = seg_built_relation("int_seg__order_rows") %}
+{% set kinds = seg_column_kinds(order_rows) if order_rows else {} %}
 
 with
     customers as (select * from {{ ref("seg_rfm_customers") }}),

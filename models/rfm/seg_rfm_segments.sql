@@ -17,7 +17,7 @@ with
             ) as one_time_share
             {% for column in seg_metrics().values() %}
                 ,
-                avg(cast({{ column }} as {{ seg_type("double") }})) as mean_{{ column }},
+                avg({{ seg_as_double(column) }}) as mean_{{ column }},
                 percentile_cont(0.5) within group (
                     order by {{ seg_as_double(column) }}
                 ) as median_{{ column }},
@@ -47,10 +47,9 @@ with
 
 select
     segments.*,
-    cast(customer_count as {{ seg_type("double") }})
-    / sum(customer_count) over () as customer_share,
-    cast(revenue as {{ seg_type("double") }})
-    / nullif(cast(sum(revenue) over () as {{ seg_type("double") }}), 0) as revenue_share,
+    {{ seg_as_double("customer_count") }} / sum(customer_count) over () as customer_share,
+    {{ seg_as_double("revenue") }}
+    / nullif({{ seg_as_double("sum(revenue) over ()") }}, 0) as revenue_share,
     advice.segment_order,
     advice.meaning,
     advice.suggested_action,

@@ -1,6 +1,7 @@
 """The same members, results and change feed on Postgres as on DuckDB."""
 
 import duckdb
+import pandas as pd
 import pytest
 
 from builds import Warehouse
@@ -26,9 +27,12 @@ def two_nights(warehouse, orders):
 
 
 def tied_orders():
-    """Ids that a language's collation would sort in another order, and amounts that tie."""
+    """Ids that a language's collation would sort in another order, amounts that tie, and more
+    columns than a Postgres function takes arguments.
+    """
     orders = random_orders(1500, days=300)
-    return orders.assign(
+    unused = pd.DataFrame(1, orders.index, [f"unused_{number}" for number in range(120)])
+    return orders.join(unused).assign(
         customer_id=orders.customer_id.replace({"^c1": "B1", "^c2": "_é2"}, regex=True),
         amount=(orders.amount // 20 + 1) * 20,
     )
@@ -43,5 +47,5 @@ def test_postgres_equals_duckdb(tmp_path_factory):
     with duckdb.connect(warehouse.database) as connection:
         connection.from_df(orders).create("sales")
     two_nights(warehouse, {"table": "sales"})
-    for table in [*TABLES, "customers"]:
+    for table in [*TABLES, "customers", "input_profile"]:
         assert_equal_rows(postgres, warehouse, f"seg_{table}")

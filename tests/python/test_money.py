@@ -137,8 +137,8 @@ def test_refunds_and_cancellations_follow_the_orders_total(warehouse):
     text = """order_id,customer_id,order_date,amount,Total Refunded,Canceled At
 1,a,2024-03-01,100,-30,
 1,a,2024-03-01,100,-30,
-2,b,2024-03-01,50,,
-2,b,2024-03-01,,20,
+2,b,2024-03-01,50,,f
+2,b,2024-03-01,,20,1970-01-01 00:00:00
 3,b,2024-03-02,70,,2024-03-03
 3,b,2024-03-02,70,,
 """

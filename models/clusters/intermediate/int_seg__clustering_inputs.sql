@@ -4,7 +4,7 @@
 {% for name, clustering in seg_setting("seg_clusterings").items() %}
     {% set relation_name = (
         seg_relation_name("seg_clusterings." ~ name, clustering)
-        if seg_has_source(clustering)
+        if seg_source_name(clustering)
         else ref("seg_customer_features").render()
     ) %}
     {% set names = seg_clustering_columns(clustering) %}

@@ -35,6 +35,9 @@ models:
   - name: int_seg__rfm_scores
     description: Scores and segments on each date to score.
     config: *view
+  - name: int_seg__backtest_outcomes
+    description: Each customer's scores on the backtest's date, and what they did afterwards.
+    config: *view
   - name: int_seg__segment_moves
     description: Each arrival, change of segment and departure between two dates of the history.
     config: *table

@@ -1,5 +1,4 @@
--- Every possible code with its segment, so the patterns run over a few codes and not over
--- customers.
+-- Every possible code with its segment, so the patterns run over a few codes, not over customers.
 with
     patterns as (select * from {{ ref("int_seg__segment_map") }}),
 

@@ -90,8 +90,7 @@ select
     customer_id,
     from_segment,
     to_segment,
-    -- Other settings can bring in old purchases. Without them, an old purchase is one that came
-    -- late.
+    -- Other settings can bring in old purchases. Otherwise, an old purchase is one that came late.
     case
         when previous_date is null or from_segment = to_segment
         then null

@@ -5,7 +5,7 @@
 {% set columns = seg_segment_map_columns(map) %}
 
 select
-    cast(priority as {{ seg_type("double") }}) as priority,
+    {{ seg_as_double("priority") }} as priority,
     trim(cast(pattern as {{ seg_type("string") }})) as pattern,
     nullif(trim(cast(segment as {{ seg_type("string") }})), '') as segment,
     cast(

@@ -1,6 +1,5 @@
 -- One row each time a customer arrives, changes segment or leaves the lookback between two dates.
--- A span knows the totals before it, so both dates are scored on one row, with no join on the
--- customer.
+-- A span knows the totals before it, so one row scores both dates, with no join on the customer.
 with
     spans as (select * from {{ ref("int_seg__rfm_spans") }}),
 

@@ -36,8 +36,7 @@ with
     ),
 
     -- A shop that has not sold through a whole year may be seasonal, and one that has just sold may
-    -- have reopened, so they can pause for a year. Others pause for about as long as they have
-    -- before.
+    -- have reopened, so they can pause for a year. Others pause about as long as they have before.
     breaks as (
         select day_before
         from sides

@@ -1,6 +1,5 @@
 -- What the purchases of an order agree on, for orders of several lines. Stores may share order
--- numbers, so an order is a number and a customer, and its lines fill gaps only if placed on one
--- day.
+-- numbers, so an order is a number and a customer. Its lines fill gaps only if they share a day.
 {% set is_one_day = (
     "coalesce(cast(min(purchased_at) as date) = cast(max(purchased_at) as date), true)"
 ) %}

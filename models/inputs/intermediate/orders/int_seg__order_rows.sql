@@ -1,6 +1,5 @@
 -- Every input row, with the reason to leave it out that holds on any as-of date, if there is one.
--- Money is taken off once: a refund is left out where its purchase is, or has been reduced,
--- already.
+-- Money is taken off once: a refund is left out where its purchase is already left out or reduced.
 {% set slots = seg_order_attributes() | map(attribute="slot") | list %}
 {% set columns = [
     "customer_id",

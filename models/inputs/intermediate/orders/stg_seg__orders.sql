@@ -32,8 +32,7 @@ with
 
 select
     {{ seg_unless_missing("person_id") }} as customer_id,
-    -- A word such as guest says that the buyer is unknown. An empty cell may only continue an
-    -- order.
+    -- A word such as guest says that the buyer is unknown. An empty cell may continue an order.
     {{
         seg_is_among(
             "customer_id",
