@@ -12,9 +12,7 @@ with
             count(*) as customer_count,
             cast(sum(monetary) as decimal(38, 4)) as revenue,
             sum(forecasts.expected_revenue) as expected_revenue,
-            avg(
-                cast(case when frequency = 1 then 1 else 0 end as {{ seg_type("double") }})
-            ) as one_time_share
+            avg({{ seg_as_double("case when frequency = 1 then 1 else 0 end") }}) as one_time_share
             {% for column in seg_metrics().values() %}
                 ,
                 avg({{ seg_as_double(column) }}) as mean_{{ column }},

@@ -8,14 +8,7 @@ with
     buyers as (select * from {{ ref("int_seg__forecast_buyers") }} where is_backtest),
 
     segments as (
-        select customer_id, segment
-        from {{ ref("int_seg__rfm_scores") }}
-        where
-            as_of_date = (
-                select max(forecast_date)
-                from {{ ref("int_seg__forecast_dates") }}
-                where is_backtest
-            )
+        select customer_id, segment from {{ ref("int_seg__rfm_scores") }} where is_forecast_backtest
     )
 
 select

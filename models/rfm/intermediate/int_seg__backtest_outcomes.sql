@@ -7,11 +7,7 @@ with
         from {{ ref("int_seg__as_of_dates") }}
     ),
 
-    scores as (
-        select *
-        from {{ ref("int_seg__rfm_scores") }}
-        where as_of_date = (select scored_date from dates)
-    ),
+    scores as (select * from {{ ref("int_seg__rfm_scores") }} where is_backtest),
 
     afterwards as (
         select customer_id, bool_or(not is_refund) as has_returned, sum(amount) as revenue

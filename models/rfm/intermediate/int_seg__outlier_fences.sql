@@ -37,8 +37,8 @@ with
 select
     population,
     metric,
-    cast(min(value) - 1.5 * (max(value) - min(value)) as {{ seg_type("double") }}) as low,
-    cast(max(value) + 1.5 * (max(value) - min(value)) as {{ seg_type("double") }}) as high
+    {{ seg_as_double("min(value) - 1.5 * (max(value) - min(value))") }} as low,
+    {{ seg_as_double("max(value) + 1.5 * (max(value) - min(value))") }} as high
 from percentiles
 group by population, metric
 having max(value) > min(value)

@@ -22,6 +22,8 @@ with
             as_of_date,
             age,
             is_history,
+            is_backtest,
+            is_forecast_backtest,
             score_group,
             first_order_date,
             last_order_date,
