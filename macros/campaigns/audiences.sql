@@ -20,14 +20,6 @@ campaign would hold all of them in memory at once. #}
         {% do rows.append(seg_values_row(row)) %}
     {% endfor %}
     with
-        draws as (
-            select *
-            from
-                (values {{ rows | join(", ") }}) as draws(
-                    campaign, audience, member_count, control_millionths, block_size, first_step
-                )
-        ),
-
         {% for rank_by, kind in rankings %}
             ranking_{{ loop.index0 }} as (
                 select
@@ -57,6 +49,14 @@ campaign would hold all of them in memory at once. #}
         ranked as (
             select *, row_number() over (partition by audience order by seg_standing) as rank
             from matches
+        ),
+
+        draws as (
+            select *
+            from
+                (values {{ rows | join(", ") }}) as draws(
+                    campaign, audience, member_count, control_millionths, block_size, first_step
+                )
         ),
 
         details as (

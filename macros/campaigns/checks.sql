@@ -28,6 +28,21 @@
     {% endif %}
 {% endmacro %}
 
+{# The campaign tables are built after the draw, so a condition on them cannot see its neighbours. #}
+{% macro seg_check_drawn_alone(setting, draw, draws) %}
+    {% if "seg_campaign_" in draw.where | lower and draws | length > 1 %}
+        {% set other = draws | map(attribute="name") | reject("eq", draw.name) | first %}
+        {{
+            seg_stop(
+                "{}.where reads a campaign table, which does not hold {} yet.".format(
+                    setting, other
+                )
+                ~ " Build once without this campaign, and then add it."
+            )
+        }}
+    {% endif %}
+{% endmacro %}
+
 {# The column to rank by, as seg_customers spells it, and its kind. #}
 {% macro seg_campaign_ranking(setting, rank_by, columns) %}
     {% for name, kind in columns.items() if name | lower == rank_by | lower %}
@@ -46,7 +61,7 @@
 {% macro seg_count_audience(setting, condition, customers, columns) %}
     {% set message = (
         "{}.where does not run as a SQL condition on seg_customers: {}\n"
-        ~ "Text goes in single quotes, and the columns are {}."
+        ~ "Text goes in single quotes, a subquery's table needs its schema, and the columns are {}."
         ~ " The database's own message is in logs/dbt.log."
     ).format(setting, condition, ", ".join(columns)) %}
     {% set query = "select count(*) " ~ seg_from_audience(customers, condition) %}

@@ -3,7 +3,7 @@ It stops on a campaign that cannot be drawn or was edited. Only a whole build ch
 {% macro seg_campaign_plan(campaigns, settled, customers, dates) %}
     {% set heads = seg_campaign_heads(settled, campaigns) %}
     {% set today = run_query("select max(as_of_date) from " ~ dates).rows[0][0] %}
-    {% set columns, counts, plan = seg_column_kinds(customers), {}, [] %}
+    {% set plan = [] %}
     {% for name, campaign in campaigns.items() %}
         {% set setting, head = "seg_campaigns." ~ name, heads.get(name) %}
         {% set terms = seg_campaign_terms(campaign) %}
@@ -27,21 +27,11 @@ It stops on a campaign that cannot be drawn or was edited. Only a whole build ch
                 ) %}
             {% endif %}
         {% else %}
-            {% do step.update(seg_campaign_ranking(setting, campaign.rank_by, columns)) %}
-            {% for condition in ["true", campaign.where] if condition not in counts %}
-                {% set count = seg_count_audience(setting, condition, customers, columns) %}
-                {% do counts.update({condition: count if today else 0}) %}
-            {% endfor %}
-            {% set match_count = counts[campaign.where] %}
-            {% set member_count = [match_count, campaign.size or match_count] | min %}
-            {% do seg_check_audience(setting, campaign, member_count) %}
-            {# Only other members, and those who do not match, can stand before a member. #}
-            {% set last_standing = member_count + counts["true"] - match_count %}
-            {% do step.update(member_count=member_count, last_standing=last_standing) %}
             {% do seg_check_start(setting, campaign.start_date, today) %}
             {% do plan.append(dict(step, action="draw", drawn_on=today)) %}
         {% endif %}
     {% endfor %}
+    {% do seg_plan_draws(plan | selectattr("action", "eq", "draw") | list, customers, today) %}
 
     {% if plan and not seg_is_whole_build() %}
         {% do log(
@@ -51,6 +41,26 @@ It stops on a campaign that cannot be drawn or was edited. Only a whole build ch
         {{ return([]) }}
     {% endif %}
     {{ return(plan) }}
+{% endmacro %}
+
+{# Checks each draw, and adds what seg_campaign_audiences() needs to find its members. #}
+{% macro seg_plan_draws(draws, customers, today) %}
+    {% set columns, counts = seg_column_kinds(customers), {} %}
+    {% for draw in draws %}
+        {% set setting = "seg_campaigns." ~ draw.name %}
+        {% do seg_check_drawn_alone(setting, draw, draws) %}
+        {% do draw.update(seg_campaign_ranking(setting, draw.rank_by, columns)) %}
+        {% for condition in ["true", draw.where] if condition not in counts %}
+            {% set count = seg_count_audience(setting, condition, customers, columns) %}
+            {% do counts.update({condition: count if today else 0}) %}
+        {% endfor %}
+        {% set match_count = counts[draw.where] %}
+        {% set member_count = [match_count, draw.size or match_count] | min %}
+        {% do seg_check_audience(setting, draw, member_count) %}
+        {# Only other members, and those who do not match, can stand before a member. #}
+        {% set last_standing = member_count + counts["true"] - match_count %}
+        {% do draw.update(member_count=member_count, last_standing=last_standing) %}
+    {% endfor %}
 {% endmacro %}
 
 {# This owner's stored campaigns, by name. #}

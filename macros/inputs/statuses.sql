@@ -40,3 +40,13 @@ and Olist. `pending`, `on-hold` and `closed` are in neither list: platforms diff
 {% macro seg_says_paid_back(status) -%}
     coalesce({{ status }} like '%refund%' or {{ status }} like '%return%', false)
 {%- endmacro %}
+
+{# Whether the text of cancelled_at, a date in any format or a flag, is a value. Systems write "no
+date" as zeros, or as the first or last day of their calendar. The year stands before any time. #}
+{% macro seg_says_cancelled(text) %}
+    {% set blank = "[-0:./ ]+(t[0:.+z]+)?|f|false|no|none|nat|.?n" %}
+    {% set year = "(0001|1753|1899|1900|1969|1970|9999)" %}
+    {% set placeholder = "([^:]*[^0-9:])?" ~ year ~ "([0-9]{4})?([^0-9].*)?" %}
+    {% set pattern = "'" ~ blank ~ "|" ~ placeholder ~ "'" %}
+    coalesce(not {{ seg_matches_whole("lower(" ~ text ~ ")", pattern) }}, false)
+{% endmacro %}

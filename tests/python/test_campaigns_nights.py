@@ -289,6 +289,17 @@ def test_a_condition_that_does_not_compile_names_its_campaign_and_stores_nothing
     assert story.shop.rows(f"from {STORES[0]} order by all") == before
 
 
+def test_a_condition_on_members_who_are_not_drawn_yet_is_refused(story):
+    terms = {"where": "true", "rank_by": "monetary", "size": 30, "control_share": 0.1}
+    others = "customer_id not in (from main.seg_campaign_members select customer_id)"
+    campaigns = {"second": terms | {"where": others}, "first": terms}
+    tables = {"settled": STORES[0], "customers": "seg_customers", "dates": "seg_customers"}
+    arguments = json.dumps({"campaigns": campaigns, **tables})
+    flags = ("segmentation.seg_campaign_plan", "--args", arguments)
+    output = story.shop.refusal(*flags, command="run-operation", **night(THIRD))
+    assert "second.where reads a campaign table, which does not hold first yet" in output
+
+
 @pytest.mark.parametrize(
     ("name", "terms", "message"),
     [

@@ -137,13 +137,18 @@ def test_refunds_and_cancellations_follow_the_orders_total(warehouse):
     text = """order_id,customer_id,order_date,amount,Total Refunded,Canceled At
 1,a,2024-03-01,100,-30,
 1,a,2024-03-01,100,-30,
-2,b,2024-03-01,50,,f
-2,b,2024-03-01,,20,1970-01-01 00:00:00
+2,b,2024-03-01,50,,
+2,b,2024-03-01,,20,
 3,b,2024-03-02,70,,2024-03-03
 3,b,2024-03-02,70,,
 """
+    no_dates = ["f", "1/1/1900", "01.01.1970 00:00", "1/1/0001 12:00:00 AM", "00/00/0000"]
+    no_dates += ["19000101", "30-Dec-1899", "1969-12-31T19:00:00-05:00", "9999-12-31"]
+    dates = ["t", "3/16/24", "20240316", "1753000000", "2024-03-16 10:00:00.1900"]
+    for number, cell in enumerate(no_dates + dates):
+        text += f"c{number},{'kept' if cell in no_dates else 'gone'},2024-03-02,1,,{cell}\n"
     warehouse.build(*LEDGER_ONLY, seg_orders=orders(warehouse, text, amount_per="order"))
-    assert customers(warehouse) == {"a": (1, 70), "b": (1, 30)}
+    assert customers(warehouse) == {"a": (1, 70), "b": (1, 30), "kept": (9, 9)}
 
 
 def test_files_that_overlap_are_refused_and_a_split_order_is_not(warehouse):

@@ -50,14 +50,16 @@ def _is_clear(row: Row) -> bool:
 
 
 def _finding(campaigns: Sequence[dict[str, Row]]) -> Finding:
-    """Leads with the latest test that has ended, since a running one has nothing to say yet."""
+    """Leads with the latest test that has ended, since a running one has nothing to say yet.
+
+    The order ignores the results: the best of several tests is often a stroke of luck.
+    """
     ordered = sorted(
         campaigns,
         key=lambda each: (
             not each["revenue"].control_count,
             not each["revenue"].is_complete,
             -each["revenue"].end_date.toordinal(),
-            not any(map(_is_clear, each.values())),
         ),
     )
     first, *others = ordered[:_MOST_IN_BRIEF]

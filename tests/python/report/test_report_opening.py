@@ -86,3 +86,18 @@ def test_a_campaign_claims_only_what_its_interval_shows(
     assert sentence in text
     assert ("+4 per person" in text) == (is_complete and low != "null")
     assert ("could detect +5.0 percentage points" in text) == (not is_complete)
+
+
+def test_the_luckiest_of_several_campaigns_does_not_lead(opening):
+    text = opening(
+        """
+        insert into seg_campaign_results by name
+        select campaign, metric, 450 as treatment_count, 50 as control_count,
+            date '2025-06-01' as start_date, date '2025-06-30' as end_date, true as is_complete,
+            4 as effect, low as effect_low, 7 as effect_high, 1800 as total_effect, '' as verdict
+        from (values ('a', -1), ('b', -1), ('c', -1), ('lucky', 1)) as campaigns(campaign, low),
+            (values ('revenue'), ('purchase_rate')) as metrics(metric)
+        """
+    )
+    assert "“a” had no clear effect." in text
+    assert "brought in" not in text

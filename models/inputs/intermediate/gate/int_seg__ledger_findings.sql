@@ -5,7 +5,7 @@
 
 with
     dispositions as (
-        select disposition, sum(row_count) as row_count, sum(abs(amount)) as amount
+        select disposition, sum(row_count) as row_count, abs(sum(amount)) as amount
         from {{ ref("int_seg__reconciliation") }}
         group by disposition
     ),

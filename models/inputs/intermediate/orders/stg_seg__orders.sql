@@ -53,17 +53,7 @@ select
     ) as amount,
     abs(refunded_amount) as refunded_amount,
     {{ seg_sortable("lower(" ~ seg_filled("status") ~ ")") }} as status,
-    -- Databases also write "no date" as zeros or as their first day, and a flag may stand in for
-    -- the date.
-    coalesce(
-        not {{
-            seg_matches_whole(
-                "lower(" ~ seg_filled("cancelled_at") ~ ")",
-                "'[-0:. ]+|(0001|1900|1970)-01-01.*|f|false|no|none|nat|.?n'",
-            )
-        }},
-        false
-    ) as is_cancelled,
+    {{ seg_says_cancelled(seg_filled("cancelled_at")) }} as is_cancelled,
     upper({{ seg_filled("currency") }}) as currency,
     cast({{ "coalesce(order_count, 1)" if holds_totals else "null" }} as bigint) as order_count,
     {{ seg_sortable("product") }} as product,
