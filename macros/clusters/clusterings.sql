@@ -94,7 +94,7 @@ wide, so each value counts by how much of that window its ranks cover. #}
 {% macro seg_counted_quantile(share) -%}
     {%- set start = "(total - 1) * " ~ share -%}
     sum(
-        value
+        number_value
         * greatest(least(last_rank, {{ start }} + 1) - greatest(last_rank - weight, {{ start }}), 0)
     )
 {%- endmacro %}

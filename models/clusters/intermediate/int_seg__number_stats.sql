@@ -1,48 +1,59 @@
 -- An engine's own exact quartiles hold every value in memory. A sort of the counts can spill.
+{% set log_value = "sign(number_value) * ln(1 + abs(number_value))" %}
+
 with
-    numbers as (
+    -- A column's values within one cluster are a series. Its number keeps the sorted rows narrow.
+    series as (
         select
             clustering,
             algorithm,
             cluster_id,
             slot,
-            number_value as value,
-            sign(number_value) * ln(1 + abs(number_value)) as log_value,
-            cast(customer_count as double) as weight
+            cast(
+                row_number() over (order by clustering, algorithm, cluster_id, slot) as int
+            ) as series_number,
+            cast(sum(customer_count) as double) as total,
+            sum(customer_count * number_value) / sum(customer_count) as mean,
+            sum(customer_count * {{ log_value }}) / sum(customer_count) as log_mean
         from {{ ref("int_seg__value_counts") }}
         where number_value is not null
+        group by clustering, algorithm, cluster_id, slot
     ),
 
     ranked as (
         select
-            *,
-            sum(weight) over (
-                partition by clustering, algorithm, cluster_id, slot
-                order by value
-                rows between unbounded preceding and current row
-            ) as last_rank,
-            sum(weight) over whole as total,
-            sum(weight * value) over whole / sum(weight) over whole as mean,
-            sum(weight * log_value) over whole / sum(weight) over whole as log_mean
-        from numbers
-        window whole as (partition by clustering, algorithm, cluster_id, slot)
+            series_number,
+            number_value,
+            cast(customer_count as double) as weight,
+            sum(cast(customer_count as double)) over (
+                partition by series_number order by number_value rows unbounded preceding
+            ) as last_rank
+        from (select * from {{ ref("int_seg__value_counts") }}) as counts
+        inner join
+            series
+            on counts.clustering = series.clustering
+            and counts.algorithm is not distinct from series.algorithm
+            and counts.cluster_id is not distinct from series.cluster_id
+            and counts.slot = series.slot
+        where number_value is not null
+    ),
+
+    spreads as (
+        select
+            series_number,
+            sqrt(sum(weight * power(number_value - mean, 2)) / sum(weight)) as deviation,
+            sqrt(sum(weight * power({{ log_value }} - log_mean, 2)) / sum(weight)) as log_deviation,
+            min(number_value) as min,
+            {{ seg_counted_quantile(0.25) }} as lower_quartile,
+            {{ seg_counted_quantile(0.5) }} as median,
+            {{ seg_counted_quantile(0.75) }} as upper_quartile,
+            max(number_value) as max,
+            bool_and(number_value = floor(number_value)) as is_whole
+        from ranked
+        inner join series using (series_number)
+        group by series_number
     )
 
-select
-    clustering,
-    algorithm,
-    cluster_id,
-    slot,
-    cast(sum(weight) as bigint) as value_count,
-    min(mean) as mean,
-    sqrt(sum(weight * power(value - mean, 2)) / sum(weight)) as deviation,
-    min(log_mean) as log_mean,
-    sqrt(sum(weight * power(log_value - log_mean, 2)) / sum(weight)) as log_deviation,
-    min(value) as min,
-    {{ seg_counted_quantile(0.25) }} as lower_quartile,
-    {{ seg_counted_quantile(0.5) }} as median,
-    {{ seg_counted_quantile(0.75) }} as upper_quartile,
-    max(value) as max,
-    bool_and(value = floor(value)) as is_whole
-from ranked
-group by clustering, algorithm, cluster_id, slot
+select *, cast(total as bigint) as value_count
+from series
+inner join spreads using (series_number)
