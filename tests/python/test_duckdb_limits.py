@@ -6,6 +6,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import duckdb
+import pyarrow as pa
 import pytest
 import yaml
 from dbt.adapters.duckdb.credentials import DuckDBCredentials
@@ -68,6 +69,23 @@ def test_running_out_of_memory_names_the_limit(tmp_path):
         engine.collect(engine.sql("select len(list(range)) from range(10000000)"))
     with pytest.raises(InputError, match="SEG_MEMORY_LIMIT"):
         read_file(engine.session, path)
+
+
+def test_a_batch_that_fails_leaves_no_table_of_the_earlier_ones():
+    session = duckdb.connect()
+    session.execute("create table numbers as select range as n from range(1000000)")
+    engine, schema = engine_for(session), pa.schema({"n": pa.int64()})
+
+    def fail_late(batch):
+        if batch["n"][0].as_py() > 0:
+            raise ValueError("a later batch failed")
+        return batch
+
+    engine.map(session.table("numbers"), lambda batch: batch, schema).create("whole")
+    assert session.sql("select count(distinct n) from whole").fetchall() == [(1_000_000,)]
+    with pytest.raises(Exception, match="a later batch failed"):
+        engine.map(session.table("numbers"), fail_late, schema).create("partial")
+    assert not engine.exists("partial")
 
 
 def test_a_failed_publish_says_which_files_are_old(tmp_path, monkeypatch):

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from threadpoolctl import threadpool_limits
 
 from dbt_segmentation.arrays import Floats, Integers, Points
 from dbt_segmentation.clustering.customers import Customers
@@ -76,7 +77,10 @@ def label_batch(models: Mapping[str, Sequence[Model]], batch: pa.Table) -> pa.Ta
     for name, own_models in models.items():
         if len(rows := batch.filter(pc.equal(batch["clustering"], name))):
             # Rising keys are found among a fit's members several times faster.
-            results += _label_clustering(own_models, rows.sort_by("customer_key"))
+            rows = rows.sort_by("customer_key")
+            # More threads would compete with the warehouse's own.
+            with threadpool_limits(1, "blas"):
+                results += _label_clustering(own_models, rows)
     return pa.concat_tables(results)
 
 

@@ -8,7 +8,6 @@ from uuid import uuid4
 import duckdb
 import pyarrow as pa
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
-from threadpoolctl import threadpool_limits
 
 from dbt_segmentation import reader
 from dbt_segmentation.reader import Column, Source
@@ -56,8 +55,7 @@ class DuckDB:
         cursor, query = self.session.cursor(), frame.sql_query()
 
         def results() -> Iterator[pa.RecordBatch]:
-            # More threads would compete with DuckDB's own.
-            with cursor, threadpool_limits(1, "blas"):
+            with cursor:
                 for batch in pa.RecordBatchReader.from_stream(cursor.sql(query).arrow(_BATCH_ROWS)):
                     yield from function(pa.table(batch)).to_batches()
 
