@@ -89,10 +89,22 @@ all but their merges and centroids, so by default each clustering is read once. 
     where {{ "place = 1" if is_shared else "true" }}
 {% endmacro %}
 
+{# A query of the names that the user gives to clusters. #}
+{% macro seg_given_names() %}
+    {% set fields = {"clustering": "string", "cluster_id": "int", "name": "string"} %}
+    select item.clustering, item.cluster_id, item.name as given_name
+    from
+        (
+            select
+                {{ seg_each(seg_json_member("listing", "names", fields, is_array=true)) }} as item
+            from {{ ref("int_seg__clustering_inputs") }}
+        ) as listed
+{% endmacro %}
+
 {# An aggregate over ranked counts: the interpolated quantile. It is the mean of a window one rank
 wide, so each value counts by how much of that window its ranks cover. #}
 {% macro seg_counted_quantile(share) -%}
-    {%- set start = "(total - 1) * " ~ share -%}
+    {%- set start = "cast(value_count - 1 as double) * " ~ share -%}
     sum(
         number_value
         * greatest(least(last_rank, {{ start }} + 1) - greatest(last_rank - weight, {{ start }}), 0)

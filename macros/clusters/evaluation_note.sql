@@ -35,6 +35,7 @@
             when found.stability < 0.6
             then 'Unstable: fits on resamples disagree about who belongs together.'
         end,
+        'These numbers under names match no cluster: ' || idle_numbers || '.',
         'A mere split by ' || found.split_feature || ': little else tells the clusters apart.',
         case
             when status = 'fitted' and found.stale_choices is not null

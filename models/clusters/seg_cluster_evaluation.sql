@@ -20,6 +20,7 @@ with
             algorithm,
             status,
             problem,
+            is_primary,
             case when status <> 'skipped' then findings end as findings
         from {{ seg_clustering_ref("int_seg__fits_in_use") }}
     ),
@@ -45,6 +46,20 @@ with
         select clustering, algorithm, avg(silhouette) as silhouette
         from {{ ref("seg_cluster_labels") }}
         where is_fitted
+        group by clustering, algorithm
+    ),
+
+    given_names as ({{ seg_given_names() }}),
+
+    idle_names as (
+        select
+            clustering,
+            algorithm,
+            {{ seg_list_texts("cast(cluster_id as string)") }} as idle_numbers
+        from given_names
+        inner join in_use using (clustering)
+        left join {{ ref("seg_clusters") }} as clusters using (clustering, algorithm, cluster_id)
+        where in_use.is_primary and clusters.cluster_name is null
         group by clustering, algorithm
     )
 
@@ -86,4 +101,5 @@ select
 from fits
 left join sizes using (clustering, algorithm)
 left join silhouettes using (clustering, algorithm)
+left join idle_names using (clustering, algorithm)
 order by clustering, algorithm

@@ -1,5 +1,3 @@
-{% set name_fields = {"clustering": "string", "cluster_id": "int", "name": "string"} %}
-
 with
     clusters as (select * from {{ ref("int_seg__cluster_sizes") }}),
 
@@ -14,11 +12,7 @@ with
         from {{ seg_clustering_ref("int_seg__fits_in_use") }}
     ),
 
-    given_names as (
-        select
-            {{ seg_each(seg_json_member("listing", "names", name_fields, is_array=true)) }} as item
-        from {{ ref("int_seg__clustering_inputs") }}
-    ),
+    given_names as ({{ seg_given_names() }}),
 
     -- The member nearest the stored centre, so that a frozen fit names a customer of today.
     medoids as (
@@ -44,17 +38,15 @@ with
     named as (
         select
             described.*,
-            coalesce(given.item.name, described.name, 'cluster ' || cluster_id) as shown_name,
+            coalesce(
+                case when is_primary then given_name end, name, 'cluster ' || cluster_id
+            ) as shown_name,
             sum(customer_count) over whole as total_count,
             sum(revenue) over whole as total_revenue,
             -- Ids that match only in part are probably another set of people.
             sum(buyer_count) over whole = sum(customer_count) over whole as has_revenue
         from described
-        left join
-            given_names as given
-            on described.is_primary
-            and described.clustering = given.item.clustering
-            and described.cluster_id = given.item.cluster_id
+        left join given_names using (clustering, cluster_id)
         window whole as (partition by clustering, algorithm)
     )
 

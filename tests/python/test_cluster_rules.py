@@ -177,6 +177,15 @@ def test_given_names_go_to_kmeans_or_else_the_first_method(built):
     assert built.value(primary) == "kmeans"
 
 
+def test_a_name_for_no_cluster_is_pointed_out(built):
+    query = (
+        "select clustering, algorithm, note from seg_cluster_evaluation where note like '%names%'"
+    )
+    ((*result, note),) = built.rows(query)
+    assert result == ["rfm", "kmeans"]
+    assert "These numbers under names match no cluster: 9." in note
+
+
 def test_only_some_methods_have_medoids_and_probabilities(built):
     assert (
         built.rows(
