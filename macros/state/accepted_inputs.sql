@@ -31,7 +31,7 @@
 {% endmacro %}
 
 {# The same with today's inputs in place of this owner's last, unless one has shrunk or a
-safeguard has gone missing. #}
+safeguard has gone missing. An input that is not set today keeps its last size. #}
 {% macro seg_accept_inputs(staged) %}
     {% set is_demo = seg_order_source() == "demo" %}
     {% set today = {"orders": {"source": "none", "row_count": 0}} %}
@@ -53,16 +53,19 @@ safeguard has gone missing. #}
 
     {% set stored = seg_accepted_inputs() %}
     {% if not seg_is_building() or seg_is_empty_run() %} {{ return(stored) }} {% endif %}
-    {% set accepted = stored | rejectattr("owner", "eq", seg_owner()) | list %}
+    {% set accepted, safeguards = [], seg_safeguards() %}
+    {% for last in stored %}
+        {% if last.owner != seg_owner() or last.input not in dict(today, **safeguards) %}
+            {% do accepted.append(last) %}
+        {% elif last.input in today %} {% do seg_check_size(last, today[last.input]) %}
+        {% endif %}
+    {% endfor %}
     {% for name, input in today.items() %}
-        {% for last in stored if last.owner == seg_owner() and last.input == name %}
-            {% do seg_check_size(last, input) %}
-        {% endfor %}
         {% do accepted.append(dict(input, owner=seg_owner(), input=name)) %}
     {% endfor %}
 
     {% set used = stored | selectattr("owner", "eq", seg_owner()) | map(attribute="input") | list %}
-    {% for name, state in seg_safeguards().items() %}
+    {% for name, state in safeguards.items() %}
         {% if state == "on" %}
             {% do accepted.append(
                 {"owner": seg_owner(), "input": name, "source": "in use", "row_count": 0}

@@ -13,11 +13,15 @@ upon the set. The next run of the store then confirms it, and otherwise drops it
     {{ return(seg_is_building() and not seg_is_empty_run() and not unselected) }}
 {% endmacro %}
 
-{# The id that seg_build holds, or an empty text. #}
+{# The id that seg_build holds, or an empty text. A dropped table may have recorded a build, and a
+list that may have been sent must not be drawn again, so that counts as a new id. #}
 {% macro seg_last_build_id() %}
     {% set build = seg_built_relation("seg_build", defers=false) %}
-    {% set rows = run_query("select build_id from " ~ build).rows if build else [] %}
-    {{ return(rows[0][0] if rows else "") }}
+    {% if build %}
+        {{ return(run_query("select build_id from " ~ build).columns[0] | join) }}
+    {% endif %}
+    {% set records = seg_read_runs(seg_node("int_seg__accepted_input")) if execute else {} %}
+    {{ return("dropped" if records.get(seg_owner() ~ ".seg_build", {}).settings else "") }}
 {% endmacro %}
 
 {# The first columns of a pending row. `counts` is SQL for whether it may be confirmed. #}
@@ -35,11 +39,9 @@ Erased people leave every owner's rows, and what the demo stored gives way to re
     {% set stored = seg_stored(
         dict(is_demo="boolean", build_id="string", pending_after="string", **columns)
     ) %}
-    {% set owner, last_id = seg_text(seg_owner()), seg_last_build_id() %}
-    {% set is_recorded = (
-        "build_id is not null and pending_after <> " ~ seg_text(last_id)
-        if last_id
-        else "false"
+    {% set owner = seg_text(seg_owner()) %}
+    {% set is_recorded = "build_id is not null and pending_after <> " ~ seg_text(
+        seg_last_build_id()
     ) %}
     (
         select

@@ -46,13 +46,16 @@ Under --defer, the deferred one stands in for one that the target lacks. #}
     {% endif %}
 {% endmacro %}
 
-{# A table of a feature that is now off, or of an earlier release, would keep erased people. The
-store of fits is cleaned and kept. #}
+{# A table of a feature that is now off, or of an earlier release, would keep erased people. Stored
+state is cleaned and kept, under any alias, and a user's copy of it is theirs to drop. #}
 {% macro seg_drop_unused_tables() %}
     {% set gate = seg_node("int_seg__accepted_input") %}
-    {% for name, type in seg_relations_in(gate.schema).items() if type == "table" and name not in ["int_seg__fits", "int_seg__runs"] %}
-        {% set is_ours = modules.re.match("(raw|stg|int)_seg__", name) %}
-        {% if is_ours and "model.segmentation." ~ name not in graph.nodes %}
+    {% set in_use = graph.nodes.values() | map(attribute="alias") | map("lower") | list %}
+    {% set rebuildable = (
+        "(raw|stg|int)_seg__(?!fits|campaign_store|segment_log|accepted_input|runs)"
+    ) %}
+    {% for name, type in seg_relations_in(gate.schema).items() if type == "table" %}
+        {% if modules.re.match(rebuildable, name) and name not in in_use %}
             {% do adapter.drop_relation(
                 api.Relation.create(gate.database, gate.schema, name, type)
             ) %}

@@ -19,6 +19,19 @@ def shop(tmp_path):
     return Warehouse(tmp_path).build("--warn-error", **settings), settings
 
 
+def test_an_inputs_size_outlasts_a_night_without_its_setting(warehouse):
+    warehouse.rows("""
+        create table people as select 'c' || n as customer_id from range(200) as numbers(n);
+        create table sales as select *, date '2024-01-01' as order_date, 5 as amount from people
+    """)
+    gate = ("--select", "+int_seg__accepted_input")
+    settings = {"seg_orders": {"table": "sales"}, "seg_clusterings": {}, "seg_forecast": False}
+    with_people = settings | {"seg_customer_table": {"table": "people"}}
+    warehouse.build(*gate, **with_people).build(*gate, **settings)
+    warehouse.rows("delete from people where customer_id <> 'c1'")
+    assert "had 200 rows in the last build and has 1 now" in warehouse.refusal(*gate, **with_people)
+
+
 def test_a_short_or_absent_export_replaces_nothing_until_it_is_accepted(shop):
     warehouse, settings = shop
     before = warehouse.rows(SCORES)

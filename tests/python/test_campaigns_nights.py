@@ -126,6 +126,8 @@ def story(tmp_path_factory):
     for store in STORES:
         shop.rows(f"insert into {store} select * replace ('other' as owner) from {store}")
     moved = CAMPAIGNS | {"winback": CAMPAIGNS["winback"] | {"start_date": THIRD, "days": 7}}
+    # The first night's draw must outlast the loss of the table that recorded it.
+    shop.rows(f"drop table seg_build; create table {STORES[0]}_backup as from {STORES[0]}")
     story.second = state(shop.build(**night(SECOND, moved)))
 
     kill_before_seg_build(shop, **night(SECOND, EDITED, seg_segment_map="halves"))
@@ -202,6 +204,10 @@ def test_another_owners_rows_lose_only_the_erased(story):
         assert not story.shop.rows(f"from {store} where customer_id = '{story.erased}'")
     theirs = f"select count(customer_id) from {STORES[0]} where owner = 'other'"
     assert story.shop.value(theirs) == len(story.second.members)
+
+
+def test_a_copy_of_stored_state_is_left_alone(story):
+    assert story.shop.rows(f"from {STORES[0]}_backup")
 
 
 def test_state_outlasts_a_kill_an_empty_run_a_full_refresh_a_new_map_and_no_setting(story):
