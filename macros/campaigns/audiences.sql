@@ -122,16 +122,3 @@ Without a forecast every expected revenue is null, so the default ranking falls 
     {{ seg_as_double("greatest(coalesce(monetary, 0), 0)") }}
     / (30 + coalesce({{ seg_days_between("first_order_date", "as_of_date") }}, 0))
 {% endmacro %}
-
-{# The attributes in seg_campaign_recipients. One that is named like a column there gets a prefix. #}
-{% macro seg_recipient_attributes() %}
-    {% set attributes = [] %}
-    {% for attribute in seg_attributes() %}
-        {% set is_taken = attribute.name | lower in ["campaign", "rank"] %}
-        {% set column = (
-            seg_identifier("customer_" ~ attribute.name) if is_taken else attribute.column
-        ) %}
-        {% do attributes.append(dict(attribute, column=column, source_column=attribute.column)) %}
-    {% endfor %}
-    {{ return(attributes) }}
-{% endmacro %}

@@ -40,6 +40,19 @@ the last step needs their names. A name that a public table already uses gets a 
     {{ return(attributes) }}
 {% endmacro %}
 
+{# The attributes in seg_campaign_recipients. One that is named like a column there gets a prefix. #}
+{% macro seg_recipient_attributes() %}
+    {% set attributes = [] %}
+    {% for attribute in seg_attributes() %}
+        {% set is_taken = attribute.name | lower in ["campaign", "rank"] %}
+        {% set column = (
+            seg_identifier("customer_" ~ attribute.name) if is_taken else attribute.column
+        ) %}
+        {% do attributes.append(dict(attribute, column=column, source_column=attribute.column)) %}
+    {% endfor %}
+    {{ return(attributes) }}
+{% endmacro %}
+
 {% macro seg_named_attributes(described, origin, tables) %}
     {% set taken, attributes = [], [] %}
     {% for table in (tables if graph.nodes else []) %}

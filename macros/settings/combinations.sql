@@ -51,7 +51,15 @@
             )
         }}
     {% endif %}
-    {% if not seg_runs_python() and seg_python_settings() %}
+    {% if target.type == "spark" %}
+        {{
+            seg_stop(
+                "dbt-spark drops a table before it rebuilds it, which would lose the stored fits,"
+                ~ " campaigns and change feed. Install dbt_packages/segmentation[spark] with pip, and"
+                ~ " set type: seg_spark in your profile."
+            )
+        }}
+    {% elif not seg_runs_python() and seg_python_settings() %}
         {{
             seg_stop(
                 "Postgres runs no Python models, which "

@@ -39,15 +39,6 @@
     {{ return(names | unique | list) }}
 {% endmacro %}
 
-{# A host's unscoped +materialized outranks all that a package can say, and would turn the gate and
-the stored state into views. This adds the scoped line that the host would have to write. #}
-{% macro seg_keep_tables() %}
-    {% set configs = adapter.config.models %}
-    {% if "+materialized" in configs or "materialized" in configs %}
-        {% do configs.setdefault("segmentation", {}).setdefault("+materialized", "table") %}
-    {% endif %}
-{% endmacro %}
-
 {# Whether models are being built, and not only parsed or compiled. #}
 {% macro seg_is_building() %}
     {{ return(execute and flags.WHICH in ["build", "run"]) }}

@@ -1,3 +1,5 @@
+{% set size = 5000 %}
+
 with
     features as (select * from {{ seg_clustering_ref("raw_seg__features") }}),
 
@@ -12,10 +14,10 @@ with
         from features
         inner join
             (select distinct clustering, customer_count from stats) as sizes using (clustering)
-        where customer_key <= power(2, 60) * 10000 / customer_count
+        where customer_key <= power(2, 60) * {{ 2 * size }} / customer_count
     ),
 
-    sampled as (select * from ranked where place <= 5000)
+    sampled as (select * from ranked where place <= {{ size }})
 
 select clustering, cells.customer_id, stats.feature, cells.number_value, cells.text_value
 from {{ seg_slot_values("sampled") }} as cells

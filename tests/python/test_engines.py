@@ -244,3 +244,11 @@ def test_a_connect_server_must_answer_and_keep_its_catalog(warehouse):
             assert "catalogImplementation=hive" in refusal()
         finally:
             server.kill()
+
+
+def test_stock_dbt_spark_is_refused(warehouse):
+    stock = {"type": "spark", "method": "session", "host": "localhost", "schema": "main"}
+    profile = {"segmentation": {"target": "stock", "outputs": {"stock": stock}}}
+    (warehouse.folder / "profiles.yml").write_text(json.dumps(profile))
+    output = warehouse.refusal("--profiles-dir", str(warehouse.folder), command="parse")
+    assert "set type: seg_spark in your profile" in output

@@ -88,7 +88,10 @@ def test_a_full_disk_replaces_no_file(tmp_path, monkeypatch):
 
 
 def test_uncounted_money_warns_with_its_figures(warehouse):
+    """The money from before the lookback and after the as-of date is left out on purpose."""
     rows = [("a", "2024-01-01", 60, "paid"), ("b", "2024-02-01", 40, "failed")]
+    rows += [("c", "2020-01-01", 500, "paid"), ("d", "2024-03-01", 700, "paid")]
+    dates = {"seg_as_of_date": "2024-02-15", "seg_lookback_days": 365}
     path = write_csv(warehouse.folder / "orders.csv", "customer_id,order_date,amount,status", rows)
-    output = warehouse.refusal(*RFM_ONLY, "--warn-error", seg_orders={"path": path})
+    output = warehouse.refusal(*RFM_ONLY, "--warn-error", seg_orders={"path": path}, **dates)
     assert "money is left out: 40.00 of 100.00. seg_reconciliation says why" in output

@@ -70,11 +70,24 @@ def test_a_host_without_the_library_and_with_views_by_default(tmp_path):
     ours = [node for node in nodes(host).values() if node["package_name"] == "segmentation"]
     models = [node for node in ours if node["resource_type"] == "model"]
     assert {node["language"] for node in models} == {"sql"}
-    assert {node["config"]["materialized"] for node in models} == {"table"}
+    views = {node["name"] for node in models if node["config"]["materialized"] == "view"}
+    assert "int_seg__erased_ids" in views and "int_seg__accepted_input" not in views
     assert not [node for node in models if "olist" in node["name"]]
     public = {path.stem for path in (PROJECT / "models").glob("*/seg_*.sql")}
     assert set(host.frame("from duckdb_tables() where schema_name = 'main'").table_name) >= public
     assert host.value("select count(*) from seg_customers") > 0
+
+
+def test_a_host_with_tables_by_default_stores_no_erased_id(tmp_path):
+    host = copy_example("host_project", tmp_path)
+    edit(host.project, "dbt_project.yml", models={"+materialized": "table"})
+    host.rows("create table requests as select 'to-be-erased' as customer_id")
+    host.build(*STAGED, seg_erased={"table": "requests"}, **SQL_ONLY)
+
+    ours = "select table_name from duckdb_tables() where schema_name = 'main_seg_internal'"
+    search = "from main_seg_internal.{} as t where contains(t::text, 'to-be-erased')"
+    assert host.rows(search.format("int_seg__erased_ids"))
+    assert [name for (name,) in host.rows(ours) if host.rows(search.format(name))] == []
 
 
 def test_another_packages_model_and_a_dbt_source(tmp_path):

@@ -5,6 +5,7 @@ so it is remembered, and one parse fills the memory.
 """
 
 import functools
+import gc
 import tempfile
 from pathlib import Path
 
@@ -33,3 +34,7 @@ with tempfile.TemporaryDirectory() as scratch:
     places = ["--project-dir", project, "--profiles-dir", project, "--target-path", scratch]
     # The static parser starts threads, which a fork would wait for in vain.
     dbtRunner().invoke(["parse", "--quiet", "--log-level-file=none", "--no-static-parser", *places])
+
+# Each build would otherwise search all of this for garbage, and copy its pages by doing so.
+gc.freeze()
+gc.set_threshold(100_000, 3)

@@ -1,4 +1,5 @@
 -- Whether the bundled map in use suits the shop.
+{{ seg_view() }}
 {% set map = seg_setting("seg_segment_map") %}
 
 with

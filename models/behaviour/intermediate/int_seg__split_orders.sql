@@ -1,4 +1,5 @@
 -- Each order's counted money, split over its products by their prices, or else equally by line.
+{{ seg_view() }}
 {{ config(enabled=seg_splits_orders()) }}
 
 with

@@ -5,11 +5,8 @@ models:
   - name: int_seg__campaign_yardsticks
     description: How much each segment's purchases and revenue varied in the backtest.
     config:
-      materialized: view
       enabled: "{{ (true if var('seg_campaigns', none) else false) | as_bool }}"
   - name: int_seg__campaign_people
     description: The members under their ids of today.
-    config: {materialized: view}
   - name: int_seg__campaign_sums
     description: Each campaign's window, and sums over its members' outcomes.
-    config: {materialized: view}

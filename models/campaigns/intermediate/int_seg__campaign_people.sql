@@ -1,5 +1,6 @@
 -- The members as the people they are today. Ids that were merged count once, and not at all if they
 -- were drawn into different arms.
+{{ seg_view() }}
 {% set members = seg_current(ref("int_seg__campaign_store"), "campaign") %}
 
 with

@@ -1,4 +1,6 @@
 -- For each campaign and metric: its window, and the sums that its effect is estimated from.
+{{ seg_view() }}
+
 with
     stored as ({{ seg_current(ref("int_seg__campaign_store"), "campaign") }}),
 

@@ -1,4 +1,5 @@
 -- How each segment behaved in the backtest, for each day, and everyone in a row without a segment.
+{{ seg_view() }}
 {% set days = seg_setting("seg_backtest_days") or 1 %}
 
 with

@@ -7,7 +7,7 @@ models:
     description: One row for each clustering and customer, with column i in number_i or text_i.
     config: &python_half
       materialized: table
-      enabled: "{{ (target.type != 'postgres' and var('seg_clusterings', none) != {}) | as_bool }}"
+      enabled: &has_clusterings "{{ (target.type != 'postgres' and var('seg_clusterings', none) != {}) | as_bool }}"
 
   - name: int_seg__fits
     description: Stored state. One fitted model for each owner, clustering and algorithm.
@@ -28,9 +28,7 @@ models:
 
   - name: int_seg__fits_in_use
     description: The stored fits that serve this build.
-    config:
-      <<: *python_half
-      materialized: view
+    config: {enabled: *has_clusterings}
 
   - name: int_seg__labelled_points
     description: One row for each clustering, algorithm and customer.
@@ -38,7 +36,6 @@ models:
 
   - name: int_seg__members
     description: Each customer's features beside each of their labels, and once more with no algorithm, for all customers.
-    config: {materialized: view}
 
   - name: int_seg__cluster_rules
     description: Each cluster's rule, measured on all of today's customers.
@@ -62,15 +59,12 @@ models:
 
   - name: int_seg__fitted_features
     description: The features that a cluster can be named after.
-    config: {materialized: view}
 
   - name: int_seg__number_traits
     description: How far each cluster stands from all customers on each numeric feature, in deviations and in words.
-    config: {materialized: view}
 
   - name: int_seg__text_traits
     description: The text values that most of a cluster holds, and how unusual that is, in deviations and in words.
-    config: {materialized: view}
 
   - name: int_seg__cluster_names
     description: A name for each cluster, from the traits that most set it apart.

@@ -1,3 +1,5 @@
+{{ seg_view() }}
+
 select
     stats.*,
     features.transform = 'log' as is_logged,

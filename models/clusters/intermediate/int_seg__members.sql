@@ -1,3 +1,5 @@
+{{ seg_view() }}
+
 with
     features as (select * from {{ seg_clustering_ref("raw_seg__features") }}),
 

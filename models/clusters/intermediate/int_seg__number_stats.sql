@@ -12,7 +12,7 @@ with
             cast(
                 row_number() over (order by clustering, algorithm, cluster_id, slot) as int
             ) as series_number,
-            cast(sum(customer_count) as double) as total,
+            cast(sum(customer_count) as bigint) as value_count,
             sum(customer_count * number_value) / sum(customer_count) as mean,
             sum(customer_count * {{ log_value }}) / sum(customer_count) as log_mean
         from {{ ref("int_seg__value_counts") }}
@@ -54,6 +54,6 @@ with
         group by series_number
     )
 
-select *, cast(total as bigint) as value_count
+select *
 from series
 inner join spreads using (series_number)

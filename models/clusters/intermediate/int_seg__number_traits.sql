@@ -1,3 +1,4 @@
+{{ seg_view() }}
 {% set order = "purchase day" if seg_setting("seg_frequency") == "days" else "order" %}
 
 with

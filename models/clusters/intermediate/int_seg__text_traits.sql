@@ -1,3 +1,5 @@
+{{ seg_view() }}
+
 with
     shares as (
         select

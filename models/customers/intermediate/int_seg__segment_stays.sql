@@ -1,5 +1,7 @@
 -- Each buyer's features, and since when they have been in their segment: by the change feed from
 -- its first date on, and by the history before that.
+{{ seg_view() }}
+
 with
     customers as (select * from {{ ref("seg_customer_features") }}),
 

@@ -26,4 +26,3 @@ models:
     config: {materialized: table}
   - name: int_seg__forecast_accuracy
     description: The backtest's measures, in one row.
-    config: {materialized: view}

@@ -1,3 +1,5 @@
+{{ seg_view() }}
+
 with
     probabilities as (
         select

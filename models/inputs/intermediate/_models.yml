@@ -47,16 +47,12 @@ models:
 
   - name: stg_seg__customer_table
     description: The customer table, with our columns and types.
-    config: &view {materialized: view}
   - name: int_seg__merged_ids
     description: Each merged id, with the id that it now counts as.
-    config: *view
   - name: int_seg__erased_ids
     description: The ids to erase, and those merged with them.
-    config: *view
   - name: int_seg__people
     description: The customer table, without merged and erased ids.
-    config: *view
 
   - name: stg_seg__orders
     description: Every input row, with our columns and types.
@@ -66,7 +62,6 @@ models:
     config: *table
   - name: int_seg__order_lines
     description: Every input row, filled from its order, with the money that is its own.
-    config: *view
   - name: int_seg__refunded_purchases
     description: Purchases whose money a refund row may take off a second time.
     config: *table
@@ -81,7 +76,6 @@ models:
     config: *table
   - name: int_seg__dispositions
     description: Every input row, with its disposition on the as-of date.
-    config: *view
   - name: int_seg__reconciliation
     description: The ledger, before the gate has accepted it.
     config: *table
@@ -109,35 +103,25 @@ models:
   - {name: raw_seg__olist_categories, description: *olist_table, config: *olist}
   - name: int_seg__olist_items
     description: Olist's items, each with its category.
-    config: *view
   - name: int_seg__olist_orders
     description: Olist's tables joined to one row for each order.
-    config: *view
   - name: int_seg__olist_findings
     description: Keys under which an Olist table holds different rows.
-    config: *view
 
   - name: int_seg__order_findings
     description: Money that could be read in more than one way.
-    config: *view
   - name: int_seg__refund_findings
     description: Doubts about a column of refunds that was picked up by its name.
-    config: *view
   - name: int_seg__people_findings
     description: Repeated ids, cycles and unclear consent in the customer table.
-    config: *view
   - name: int_seg__overlap_findings
     description: Files that hold the same orders.
-    config: *view
   - name: int_seg__meaning_findings
     description: Statuses and ids whose meaning only the user knows.
-    config: *view
   - name: int_seg__ledger_findings
     description: What to say about the rows that were left out.
-    config: *view
   - name: int_seg__map_findings
     description: Gaps and idle patterns in the segment map.
-    config: *view
   - name: int_seg__accepted_input
     description: The gate, and the stored size of each input that it last accepted.
     config: *table

@@ -7,13 +7,10 @@ models:
     config: *table
   - name: int_seg__order_days
     description: The usable rows, added up for each order and day.
-    config: &view {materialized: view}
   - name: int_seg__rfm_changes
     description: How each customer's totals change on each date to score.
-    config: *view
   - name: int_seg__score_groups
     description: Each customer's value of seg_score_by.
-    config: *view
   - name: int_seg__rfm_spans
     description: Each customer's running totals, and the dates on which they hold.
     config: *table
@@ -34,10 +31,8 @@ models:
     config: *table
   - name: int_seg__rfm_scores
     description: Scores and segments on each date to score.
-    config: *view
   - name: int_seg__backtest_outcomes
     description: Each customer's scores on the backtest's date, and what they did afterwards.
-    config: *view
   - name: int_seg__segment_moves
     description: Each arrival, change of segment and departure between two dates of the history.
     config: *table

@@ -1,4 +1,6 @@
 -- Each customer's scores on the backtest's date, and what they did from then to the as-of date.
+{{ seg_view() }}
+
 with
     dates as (
         select

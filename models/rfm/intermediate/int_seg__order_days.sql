@@ -1,5 +1,7 @@
 -- The usable rows, added up for each order and day. With each order's previous purchase date, any
 -- span of dates can count its distinct orders by a plain sum, which is several times faster.
+{{ seg_view() }}
+
 with
     shared_lines as (
         select

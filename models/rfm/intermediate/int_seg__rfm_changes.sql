@@ -1,5 +1,7 @@
 -- How each customer's totals change on each date to score: orders enter on the first date after
 -- them, and under a lookback they leave again.
+{{ seg_view() }}
+
 with
     order_days as (select * from {{ ref("int_seg__order_days") }}),
 

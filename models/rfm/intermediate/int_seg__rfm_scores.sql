@@ -1,4 +1,6 @@
 -- Scores and segments for each date to score. Today, the history and the backtest all read this.
+{{ seg_view() }}
+
 with
     spans as (select * from {{ ref("int_seg__rfm_spans") }} where frequency > 0),
 

@@ -6,10 +6,11 @@ select
     population
     {% for metric in seg_metrics() %}
         {% for bin in range(1, seg_setting("seg_score_levels")) %}
-            {% set found = "max(upper_bound) filter (where metric = '{}' and bin= {})".format(
-                metric, bin
-            ) %}
-            {% set bound = fixed[metric][bin - 1] if fixed[metric] else found %},
+            {% set bound %}
+                {% if fixed[metric] %} {{ fixed[metric][bin - 1] }}
+                {% else %} max(upper_bound) filter (where metric = '{{ metric }}' and bin = {{ bin }})
+                {% endif %}
+            {% endset %},
             {% if metric == "monetary" %} {{ bound }}
             {% else %} cast(floor({{ bound }}) as bigint)
             {% endif %} as {{ metric }}_{{ bin }}

@@ -1,4 +1,5 @@
 -- Each customer's value of seg_score_by: the customer table's, or that of their first purchase.
+{{ seg_view() }}
 {% set attribute = seg_score_attribute() %}
 {{ config(enabled=attribute is not none) }}
 {% set value = seg_as_text(attribute.slot if attribute else "null") %}

@@ -1,4 +1,5 @@
 -- What the user should know about the rows that were left out.
+{{ seg_view() }}
 {% set has_set_date = seg_setting("seg_as_of_date") is not none %}
 {# The reader has left out the totals of a file. #}
 {% set is_warehouse_table = seg_order_source() == "orders" and not seg_setting("seg_orders").path %}

@@ -1,4 +1,6 @@
 -- Codes that the segment map leaves out, and patterns that get no code.
+{{ seg_view() }}
+
 with
     unmatched as (
         select rfm_score, row_number() over (order by code) as place

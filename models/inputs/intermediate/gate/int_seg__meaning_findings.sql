@@ -1,4 +1,5 @@
 -- Statuses and ids whose meaning only the user knows. A setting settles each.
+{{ seg_view() }}
 {% set is_own = seg_order_source() == "orders" %}
 {% set asks_statuses = is_own and var("seg_excluded_statuses", none) is none %}
 {% set asks_ids = is_own and var("seg_missing_ids", none) is none %}

@@ -1,4 +1,5 @@
 -- Reasons to refuse the orders, because their money could be read in more than one way.
+{{ seg_view() }}
 {% set amount_per = (seg_setting("seg_orders") or {}).get("amount_per") %}
 
 with

@@ -1,5 +1,7 @@
 -- Files of a glob that hold the same orders, which would count twice. A later export may have
 -- changed a status or a row number, so rows are also compared by customer, time and amount alone.
+{{ seg_view() }}
+
 with
     lines as (
         select

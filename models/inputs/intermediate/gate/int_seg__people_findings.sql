@@ -1,4 +1,6 @@
 -- Reasons to refuse the customer table.
+{{ seg_view() }}
+
 with
     listed as (select * from {{ ref("stg_seg__customer_table") }}),
 

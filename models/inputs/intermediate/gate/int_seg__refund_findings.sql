@@ -1,5 +1,6 @@
 -- Reasons to refuse a column of refunds that the user has not named. It must plainly be each
 -- row's, and not yet taken off.
+{{ seg_view() }}
 {% set orders = seg_setting("seg_orders") %}
 {% set is_picked_up = orders is not none and orders.columns.refunded_amount is none %}
 {% set remedy = "Name the column in seg_orders.columns.refunded_amount to take it off as it stands, or set that to false." %}

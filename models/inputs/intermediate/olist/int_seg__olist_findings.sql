@@ -1,4 +1,5 @@
 -- Keys under which an Olist table holds two different rows. Joining those would multiply money.
+{{ seg_view() }}
 {{ config(enabled=seg_order_source() in ["olist", "demo"]) }}
 
 {% for table, input in seg_olist_inputs().items() if input["keys"] %}

@@ -1,3 +1,4 @@
+{{ seg_view() }}
 {{ config(enabled=seg_order_source() in ["olist", "demo"]) }}
 {% set inputs = seg_olist_inputs() %}
 

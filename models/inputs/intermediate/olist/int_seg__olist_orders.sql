@@ -1,5 +1,6 @@
 -- Every table is reduced to one row for each order before it is joined, so no join multiplies
 -- money, and every join is a left join, so no order is lost.
+{{ seg_view() }}
 {{ config(enabled=seg_order_source() in ["olist", "demo"]) }}
 
 with

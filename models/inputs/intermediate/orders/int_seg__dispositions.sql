@@ -1,4 +1,6 @@
 -- Every input row with its disposition on the as-of date.
+{{ seg_view() }}
+
 with
     order_rows as (select * from {{ ref("int_seg__order_rows") }}),
 

@@ -1,4 +1,5 @@
 -- Every input row, with its gaps filled from its order, and with the money that is its own.
+{{ seg_view() }}
 {% set slots = seg_order_attributes() | map(attribute="slot") | list %}
 {% set repeats_totals = (seg_setting("seg_orders") or {}).amount_per == "order" %}
 

@@ -1,4 +1,6 @@
 -- The ids to erase, and every id merged with one. It is a view so that no table of ours keeps them.
+{{ seg_view() }}
+
 with
     merges as (select * from {{ ref("int_seg__merged_ids") }}),
 

@@ -1,4 +1,6 @@
 -- Each merged id, with the id at the end of its chain. An id in a cycle never reaches one.
+{{ seg_view() }}
+
 with recursive
     links as (
         select distinct customer_id as merged_id, same_as

@@ -1,4 +1,6 @@
 -- The customer table, without merged and erased ids.
+{{ seg_view() }}
+
 with
     listed as (select * from {{ ref("stg_seg__customer_table") }}),
 

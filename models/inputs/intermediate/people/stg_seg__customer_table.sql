@@ -1,3 +1,4 @@
+{{ seg_view() }}
 {% set input = seg_open(seg_customer_input()) %}
 {% set yes = ["true", "t", "yes", "y", "1", "1.0", "subscribed"] %}
 {% set no = ["false", "f", "no", "n", "0", "0.0", "unsubscribed", "not_subscribed", "pending"] %}
