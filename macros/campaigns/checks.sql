@@ -28,6 +28,25 @@
     {% endif %}
 {% endmacro %}
 
+{# A draw lasts, so it must not rest on an export that was cut off. #}
+{% macro seg_check_current(setting, today) %}
+    {% set log = seg_built_relation("int_seg__segment_log") if not seg_setting("seg_as_of_date") %}
+    {% set query %}
+        select max(changed_on) from {{ log }} where owner = {{ seg_text(seg_owner()) }} and customer_id is null
+    {% endset %}
+    {% set latest = run_query(query).rows[0][0] if log %}
+    {% if latest and today < latest %}
+        {{
+            seg_stop(
+                "{} is not drawn, since the orders end on {} and an earlier build reached {}.".format(
+                    setting, today, latest
+                )
+                ~ " Check that they are complete. If they are, set seg_as_of_date."
+            )
+        }}
+    {% endif %}
+{% endmacro %}
+
 {# The campaign tables are built after the draw, so a condition on them cannot see its neighbours. #}
 {% macro seg_check_drawn_alone(setting, draw, draws) %}
     {% if "seg_campaign_" in draw.where | lower and draws | length > 1 %}

@@ -46,6 +46,7 @@ It stops on a campaign that cannot be drawn or was edited. Only a whole build ch
 {# Checks each draw, and adds what seg_campaign_audiences() needs to find its members. #}
 {% macro seg_plan_draws(draws, customers, today) %}
     {% set columns, counts = seg_column_kinds(customers), {} %}
+    {% do seg_check_current("seg_campaigns." ~ draws[0].name, today) if draws and today %}
     {% for draw in draws %}
         {% set setting = "seg_campaigns." ~ draw.name %}
         {% do seg_check_drawn_alone(setting, draw, draws) %}

@@ -36,3 +36,31 @@
     {% endfor %}
     {{ log("No input is set: building the made-up demo shop.", info=true) }}
 {% endmacro %}
+
+{# Warns of what a whole build would quietly undo of the last one. #}
+{% macro seg_compare_with_last_build(dates) %}
+    {% set build = seg_built_relation("seg_build", defers=false) if seg_is_whole_build() %}
+    {% set query %}
+        select settings, as_of_date, (select max(as_of_date) from {{ dates }}) from {{ build }} where not is_demo
+    {% endset %}
+    {% for settings, last_date, today in (run_query(query) if build else []) %}
+        {% set last = fromjson(settings) %}
+        {% set has_own_dates = not last.seg_as_of_date and not seg_setting("seg_as_of_date") %}
+        {# Cancelling the latest orders can take a healthy shop back a few days. #}
+        {% if has_own_dates and last_date and today and (last_date - today).days > 7 %}
+            {% do exceptions.warn(
+                "Segmentation: the orders end on {}, and those of the last build ended on {}.".format(
+                    today, last_date
+                )
+                ~ " Check that they are not cut off, or an old export."
+            ) %}
+        {% endif %}
+        {% if last.seg_export_path and not seg_setting("seg_export_path") %}
+            {% do exceptions.warn(
+                "Segmentation: seg_export_path is no longer set, so the files in "
+                ~ last.seg_export_path
+                ~ " will miss later opt-outs and erasures. Check its spelling, or delete them."
+            ) %}
+        {% endif %}
+    {% endfor %}
+{% endmacro %}

@@ -31,14 +31,16 @@
 {% endmacro %}
 
 {# The same with today's inputs in place of this owner's last, unless one has shrunk or a
-safeguard has gone missing. An input that is not set today keeps its last size. #}
-{% macro seg_accept_inputs(staged) %}
+safeguard has gone missing. An input that is not set today keeps its last size. `measured` has the
+relations to count in place of some inputs. #}
+{% macro seg_accept_inputs(measured) %}
     {% set is_demo = seg_order_source() == "demo" %}
     {% set today = {"orders": {"source": "none", "row_count": 0}} %}
     {% for name, input in seg_inputs().items() %}
-        {# The orders are measured as they were staged, since their source may have changed since. #}
         {% set table = (
-            staged if name == "orders" and seg_is_building() else seg_input_table(input)
+            measured[name]
+            if name in measured and seg_is_building()
+            else seg_input_table(input)
         ) %}
         {% set count = (
             run_query("select count(*) from " ~ table).rows[0][0] | int if table else 0
@@ -75,7 +77,8 @@ safeguard has gone missing. An input that is not set today keeps its last size. 
                 seg_stop(
                     "The last build used "
                     ~ name
-                    ~ ", and this one lacks it. Check its spelling, or set it to false to go without."
+                    ~ ", and this one lacks it. Check the spelling of each part of that name, or set"
+                    ~ " it to false to go without."
                 )
             }}
         {% endif %}
@@ -84,7 +87,7 @@ safeguard has gone missing. An input that is not set today keeps its last size. 
 {% endmacro %}
 
 {# Stops if an input has lost over a quarter of its rows, if the orders are gone altogether, or if
-the list of people to erase is any shorter. ClusteringInput.check() has the first rule too, for a
+there are any fewer ids to erase. ClusteringInput.check() has the first rule too, for a
 clustering's own source, which is read after the gate. #}
 {% macro seg_check_size(last, today) %}
     {% set is_gone = today.source == "none" and last.row_count > 0 %}
@@ -96,16 +99,21 @@ clustering's own source, which is read after the gate. #}
     {% set forgets = last.input == "erased" and today.row_count < last.row_count %}
     {% set is_accepted = today.row_count in seg_setting("seg_accept_smaller_input") %}
     {% if (is_gone or has_shrunk or forgets) and last.source != "demo" and not is_accepted %}
+        {% set advice = "Check that it is complete." %}
+        {% if is_gone %}
+            {% set advice = "Check that seg_orders or seg_olist is set and spelt right." %}
+        {% elif forgets %}
+            {% set advice = (
+                "That counts the ids merged with a listed one, who would come back without their"
+                ~ " merge. List each id that your orders still hold."
+            ) %}
+        {% endif %}
         {{
             seg_stop(
                 "The input {} had {:,} rows in the last build and has {:,} now, so nothing is replaced. ".format(
                     last.source, last.row_count, today.row_count
                 )
-                ~ (
-                    "Check that seg_orders or seg_olist is set and spelt right."
-                    if is_gone
-                    else "Check that it is complete."
-                )
+                ~ advice
                 ~ " If it is meant to be smaller, set seg_accept_smaller_input: "
                 ~ today.row_count
             )

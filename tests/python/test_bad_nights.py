@@ -19,6 +19,18 @@ def shop(tmp_path):
     return Warehouse(tmp_path).build("--warn-error", **settings), settings
 
 
+def test_orders_that_end_sooner_are_pointed_out_and_no_campaign_is_drawn_from_them(shop):
+    warehouse, settings = shop
+    whole = pd.read_csv(path := settings["seg_orders"]["path"]).sort_values("order_date")
+    whole[:310].to_csv(path, index=False)
+    cut, last = whole.order_date.iloc[[309, -1]]
+
+    output = warehouse.refusal(**settings, seg_campaigns={"all": {}})
+    assert f"the orders end on {cut}, and those of the last build ended on {last}" in output
+    assert f"seg_campaigns.all is not drawn, since the orders end on {cut}" in output
+    assert not warehouse.rows("from seg_campaign_members")
+
+
 def test_an_inputs_size_outlasts_a_night_without_its_setting(warehouse):
     warehouse.rows("""
         create table people as select 'c' || n as customer_id from range(200) as numbers(n);

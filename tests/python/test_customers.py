@@ -120,7 +120,13 @@ def test_bad_input_or_a_lost_safeguard_replaces_nothing(shop, settings, tmp_path
         assert words in refusal(seg_customer_table=table(tmp_path, people))
     assert "(Email, market, segment)" in refusal(seg_score_by="country")
     nobody = {"path": write_csv(tmp_path / "nobody.csv", "who", []), "id": "who"}
-    assert "had 1 rows in the last build and has 0 now" in refusal(seg_erased=nobody)
+    assert "had 2 rows in the last build and has 0 now" in refusal(seg_erased=nobody)
+    unmerged = table(tmp_path, [each for each in PEOPLE if not each[0].startswith("gone")])
+    assert "has 1 now, so nothing is replaced. That counts the ids merged" in refusal(
+        seg_customer_table=unmerged
+    )
+    without_export = settings | shop.erased | {"seg_export_path": None}
+    assert "will miss later opt-outs and erasures" in shop.refusal("--warn-error", **without_export)
     assert "The last build used seg_erased" in refusal(seg_erased=None)
     without_consent = settings["seg_customer_table"] | {"columns": COLUMNS | {"can_contact": None}}
     assert "used seg_customer_table.columns.can_contact" in refusal(

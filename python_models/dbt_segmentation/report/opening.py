@@ -32,7 +32,7 @@ def opening_section(warehouse: Warehouse, sections: Sequence[Section]) -> Sectio
     show = text.count if customers >= privacy.LEAST_HOLDERS else text.number
     figures = {
         f"Customers{within}": text.count(customers),
-        f"Revenue{within}": show(revenue),
+        f"Their revenue{within}": show(revenue),
         f"Bought only once{within}": text.percent(one_time_share),
     }
     if prospects.count:

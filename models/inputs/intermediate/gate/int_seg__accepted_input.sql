@@ -10,8 +10,12 @@
     {% do findings.append(ref("int_seg__" ~ subject ~ "_findings")) %}
 {% endfor %}
 {% do seg_check_staging() %}
-{% set accepted = seg_accept_inputs(ref("stg_seg__orders")) %}
+{# The orders' source may have changed since they were staged, and an erasure covers merged ids. #}
+{% set accepted = seg_accept_inputs(
+    {"orders": ref("stg_seg__orders"), "erased": ref("int_seg__erased_ids")}
+) %}
 {% do seg_heed(findings) %}
+{% do seg_compare_with_last_build(ref("int_seg__as_of_dates")) %}
 
 select
     1 as format_version,
