@@ -18,6 +18,8 @@ LEDGER_ONLY = ("--select", "+seg_rfm_customers +seg_reconciliation")
 # That process finds its modules only through the environment.
 _PATHS = [str(Path(__file__).parent), *filter(None, [os.environ.get("PYTHONPATH")])]
 os.environ["PYTHONPATH"] = os.pathsep.join(_PATHS)
+# Two builds run at once, and a library's idle threads would spin on the other's core.
+os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(["warm_dbt", "pandas", "builds"])
 

@@ -16,12 +16,15 @@ import sklearn.cluster  # noqa: F401
 from dbt.adapters.base import BaseAdapter
 from dbt.cli.main import dbtRunner
 from dbt_common.clients.jinja import get_template
+from dbt_common.dataclass_schema import dbtClassMixin
 from dbt_common.events.base_types import DebugLevel
 from dbt_common.events.event_manager import EventManager
 from dbt_common.tests import enable_test_caching
 
 _compile = jinja2.Environment.compile
 _compiled = {}
+_validate = dbtClassMixin.validate.__func__
+_valid = set()
 _fire = EventManager.fire_event
 _set_generator = BaseAdapter.set_macro_context_generator
 
@@ -34,6 +37,12 @@ def _compile_once(environment, source, *arguments, **options):
     if (key := (type(environment), source)) not in _compiled:
         _compiled[key] = _compile(environment, source)
     return _compiled[key]
+
+
+def _validate_once(cls, data):
+    if (key := (cls, repr(data))) not in _valid:
+        _validate(cls, data)
+        _valid.add(key)
 
 
 def _fire_unless_debug(manager, event, *arguments, **options):
@@ -54,6 +63,7 @@ def _keep_contexts(adapter, generate):
 
 
 jinja2.Environment.compile = _compile_once
+dbtClassMixin.validate = classmethod(_validate_once)
 DebugLevel.__init__ = lambda *arguments, **fields: None
 EventManager.fire_event = _fire_unless_debug
 BaseAdapter.set_macro_context_generator = _keep_contexts
@@ -70,6 +80,5 @@ with tempfile.TemporaryDirectory() as scratch:
 for macro in manifest.macros.values() if manifest else []:
     get_template(macro.macro_sql, {}, macro)
 
-# Each build would otherwise search all of this for garbage, and copy its pages by doing so.
-gc.freeze()
-gc.set_threshold(100_000, 3)
+# A build's process ends long before its garbage matters.
+gc.disable()
