@@ -9,7 +9,7 @@
     {% endset %}
     {% for severity, priority, message in run_query(query) %}
         {% if severity == "error" %} {% do seg_stop(message) %}
-        {% elif severity == "warning" %} {% do exceptions.warn("Segmentation: " ~ message) %}
+        {% elif severity == "warning" %} {% do seg_warn(message) %}
         {% else %} {% do log("Segmentation: " ~ message, info=true) %}
         {% endif %}
     {% endfor %}
@@ -48,16 +48,16 @@
         {% set has_own_dates = not last.seg_as_of_date and not seg_setting("seg_as_of_date") %}
         {# Cancelling the latest orders can take a healthy shop back a few days. #}
         {% if has_own_dates and last_date and today and (last_date - today).days > 7 %}
-            {% do exceptions.warn(
-                "Segmentation: the orders end on {}, and those of the last build ended on {}.".format(
+            {% do seg_warn(
+                "The orders end on {}, and those of the last build ended on {}.".format(
                     today, last_date
                 )
                 ~ " Check that they are not cut off, or an old export."
             ) %}
         {% endif %}
         {% if last.seg_export_path and not seg_setting("seg_export_path") %}
-            {% do exceptions.warn(
-                "Segmentation: seg_export_path is no longer set, so the files in "
+            {% do seg_warn(
+                "seg_export_path is no longer set, so the files in "
                 ~ last.seg_export_path
                 ~ " will miss later opt-outs and erasures. Check its spelling, or delete them."
             ) %}

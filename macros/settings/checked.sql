@@ -1,5 +1,10 @@
 {% macro seg_stop(message) %} {{ exceptions.raise_compiler_error(message) }} {% endmacro %}
 
+{# dbt prints a warning with nothing to mark it as one. #}
+{% macro seg_warn(message) %}
+    {% do exceptions.warn("Segmentation WARNING: " ~ message) %}
+{% endmacro %}
+
 {% macro seg_refuse(name, rule, value) %}
     {% set shown = (
         tojson(value) if value is string or value is boolean or value is none else value

@@ -66,24 +66,29 @@ relations to count in place of some inputs. #}
         {% do accepted.append(dict(input, owner=seg_owner(), input=name)) %}
     {% endfor %}
 
-    {% set used = stored | selectattr("owner", "eq", seg_owner()) | map(attribute="input") | list %}
     {% for name, state in safeguards.items() %}
         {% if state == "on" %}
             {% do accepted.append(
                 {"owner": seg_owner(), "input": name, "source": "in use", "row_count": 0}
             ) %}
-        {% elif state == "absent" and name in used %}
-            {{
-                seg_stop(
-                    "The last build used "
-                    ~ name
-                    ~ ", and this one lacks it. Check the spelling of each part of that name, or set"
-                    ~ " it to false to go without."
-                )
-            }}
+        {% elif state == "absent" %} {% do seg_check_never_used(name, stored) %}
         {% endif %}
     {% endfor %}
     {{ return(accepted) }}
+{% endmacro %}
+
+{# Stops if the last build used a safeguard that is absent today. #}
+{% macro seg_check_never_used(name, stored) %}
+    {% for last in stored if last.owner == seg_owner() and last.input == name %}
+        {{
+            seg_stop(
+                "The last build used "
+                ~ name
+                ~ ", and this one lacks it. Check the spelling of each part of that name, or set"
+                ~ " it to false to go without."
+            )
+        }}
+    {% endfor %}
 {% endmacro %}
 
 {# Stops if an input has lost over a quarter of its rows, if the orders are gone altogether, or if
@@ -99,20 +104,18 @@ clustering's own source, which is read after the gate. #}
     {% set forgets = last.input == "erased" and today.row_count < last.row_count %}
     {% set is_accepted = today.row_count in seg_setting("seg_accept_smaller_input") %}
     {% if (is_gone or has_shrunk or forgets) and last.source != "demo" and not is_accepted %}
+        {% set problem = "The input {} had {:,} rows in the last build and has {:,} now" %}
         {% set advice = "Check that it is complete." %}
         {% if is_gone %}
             {% set advice = "Check that seg_orders or seg_olist is set and spelt right." %}
         {% elif forgets %}
-            {% set advice = (
-                "That counts the ids merged with a listed one, who would come back without their"
-                ~ " merge. List each id that your orders still hold."
-            ) %}
+            {% set problem = "{} and its merges gave {:,} ids to erase in the last build and give {:,} now" %}
+            {% set advice = "Check that the list and same_as in seg_customer_table are complete." %}
         {% endif %}
         {{
             seg_stop(
-                "The input {} had {:,} rows in the last build and has {:,} now, so nothing is replaced. ".format(
-                    last.source, last.row_count, today.row_count
-                )
+                problem.format(last.source, last.row_count, today.row_count)
+                ~ ", so nothing is replaced. "
                 ~ advice
                 ~ " If it is meant to be smaller, set seg_accept_smaller_input: "
                 ~ today.row_count

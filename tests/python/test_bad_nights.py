@@ -26,7 +26,9 @@ def test_orders_that_end_sooner_are_pointed_out_and_no_campaign_is_drawn_from_th
     cut, last = whole.order_date.iloc[[309, -1]]
 
     output = warehouse.refusal(**settings, seg_campaigns={"all": {}})
-    assert f"the orders end on {cut}, and those of the last build ended on {last}" in output
+    assert (
+        f"WARNING: The orders end on {cut}, and those of the last build ended on {last}" in output
+    )
     assert f"seg_campaigns.all is not drawn, since the orders end on {cut}" in output
     assert not warehouse.rows("from seg_campaign_members")
 

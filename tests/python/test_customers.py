@@ -57,7 +57,7 @@ def shop(settings, tmp_path_factory):
     warehouse = Warehouse(tmp_path_factory.mktemp("customers")).build(**settings)
     warehouse.first = warehouse.frame("from seg_customers").set_index("customer_id")
     warehouse.rows("create table main_seg_internal.int_seg__retired as select 'gone' as id, 1")
-    path = write_csv(warehouse.folder / "erase.csv", "who", [["gone-too"]])
+    path = write_csv(warehouse.folder / "erase.csv", "who", [["gone-too"], ["stranger"]])
     warehouse.erased = {"seg_erased": {"path": path, "id": "who"}}
     return warehouse.build(**settings, **warehouse.erased)
 
@@ -119,20 +119,55 @@ def test_bad_input_or_a_lost_safeguard_replaces_nothing(shop, settings, tmp_path
     ]:
         assert words in refusal(seg_customer_table=table(tmp_path, people))
     assert "(Email, market, segment)" in refusal(seg_score_by="country")
-    nobody = {"path": write_csv(tmp_path / "nobody.csv", "who", []), "id": "who"}
-    assert "had 2 rows in the last build and has 0 now" in refusal(seg_erased=nobody)
-    unmerged = table(tmp_path, [each for each in PEOPLE if not each[0].startswith("gone")])
-    assert "has 1 now, so nothing is replaced. That counts the ids merged" in refusal(
-        seg_customer_table=unmerged
-    )
+    shorter = {"path": write_csv(tmp_path / "shorter.csv", "who", [["gone-too"]]), "id": "who"}
+    assert "3 ids to erase in the last build and give 2 now" in refusal(seg_erased=shorter)
     without_export = settings | shop.erased | {"seg_export_path": None}
     assert "will miss later opt-outs and erasures" in shop.refusal("--warn-error", **without_export)
     assert "The last build used seg_erased" in refusal(seg_erased=None)
+    assert not shop.rows("from main_seg_internal.stg_seg__orders where customer_id = 'gone'")
     without_consent = settings["seg_customer_table"] | {"columns": COLUMNS | {"can_contact": None}}
     assert "used seg_customer_table.columns.can_contact" in refusal(
         seg_customer_table=without_consent
     )
     assert shop.rows("from seg_rfm_customers order by customer_id") == before
+
+
+def test_erased_orders_cannot_come_back_under_an_id(warehouse):
+    def settings(erased, merges):
+        warehouse.rows(f"create or replace table erased as select unnest({erased}) as customer_id")
+        warehouse.rows(
+            "create or replace table people as select customer_id, 'a' as same_as"
+            f" from unnest({merges}::text[]) as merged(customer_id)"
+        )
+        names = {"seg_orders": "sales", "seg_customer_table": "people", "seg_erased": "erased"}
+        return {setting: {"table": name} for setting, name in names.items()}
+
+    def build(erased, merges, **more):
+        warehouse.build("--select", "+stg_seg__orders", **settings(erased, merges), **more)
+
+    def refusal(erased, merges):
+        return warehouse.refusal("--select", "+stg_seg__orders", **settings(erased, merges))
+
+    def staged_ids():
+        rows = warehouse.rows("select customer_id from main_seg_internal.stg_seg__orders")
+        return {id_ for (id_,) in rows} - {"(erased)"}
+
+    # There are no order numbers, and d's only order looks like one of a's.
+    warehouse.rows("""create table sales as select *, date '2024-01-01' as order_date
+        from (values ('a', 1), ('a', 2), ('b', 3), ('c', 4), ('d', 1), ('e', 5))
+        as sales(customer_id, amount)""")
+    build(["x"], ["b", "c"])
+    # The request and the deletion of the merges come on one night.
+    assert "2 of your ids, so nothing is replaced: b, c." in refusal(["x", "a"], [])
+    assert "2 of your ids, so nothing is replaced: a, b." in refusal(["x", "c"], [])
+    build(["x", "a"], ["b", "c"])
+    # New requests keep the number of ids to erase from falling.
+    assert "replaced: b, c." in refusal(["x", "a", "y", "z"], [])
+    assert "replaced: a." in refusal(["x", "e"], ["b", "c"])
+    assert staged_ids() == {"d", "e"}
+    build(["a", "b", "c"], [])
+    build(["a", "b"], [], seg_accept_smaller_input=2)
+    assert staged_ids() == {"c", "d", "e"}
 
 
 def test_online_retail_by_country(warehouse, data):

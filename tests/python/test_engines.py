@@ -185,6 +185,9 @@ def test_postgres_equals_duckdb(on_duckdb, settings, tmp_path):
         assert_equal_rows(postgres, on_duckdb, table)
     assert postgres.value("select count(cluster_id) from main.seg_customers") == 0
 
+    postgres.load("others", pd.DataFrame({"customer_id": ["x", "y"]}))
+    others = {"seg_erased": {"table": "public.others"}}
+    assert "nothing is replaced: c4." in postgres.refusal(**sql_half | others)
     output = postgres.refusal(**settings)
     assert output.count("Postgres runs no Python models") == 1
 
@@ -208,6 +211,13 @@ def test_stored_fits_outlast_the_session_and_a_failed_full_refresh(on_spark, set
     assert "its model was fitted with scale true" in output
     assert len(before) == 6
     assert on_spark.stored_fits() == before
+
+
+def test_spark_keeps_erased_orders_from_coming_back(on_spark, settings, tmp_path):
+    pd.DataFrame({"customer_id": ["x", "y"]}).to_parquet(path := tmp_path / "others.parquet")
+    others = settings | {"seg_erased": {"path": str(path)}}
+    output = on_spark.refusal("--select", "+stg_seg__orders", command="run", **others)
+    assert "nothing is replaced: c4." in output
 
 
 def test_a_connect_server_must_answer_and_keep_its_catalog(warehouse):

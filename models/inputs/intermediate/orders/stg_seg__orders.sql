@@ -1,4 +1,9 @@
 -- The one shape that every input takes. Nothing after this knows where the orders came from.
+{{
+    config(
+        pre_hook="{{ segmentation.seg_check_erasure(model.compiled_code, ref('int_seg__erased_ids')) }}"
+    )
+}}
 {% set slots = seg_order_attributes() | map(attribute="slot") | list %}
 {% set input = seg_open(seg_order_input()) %}
 {% set holds_totals = seg_holds_totals(input) %}
