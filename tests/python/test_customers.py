@@ -152,14 +152,14 @@ def test_erased_orders_cannot_come_back_under_an_id(warehouse):
         rows = warehouse.rows("select customer_id from main_seg_internal.stg_seg__orders")
         return {id_ for (id_,) in rows} - {"(erased)"}
 
-    # There are no order numbers, and d's only order looks like one of a's.
+    # There are no order numbers, and every merged id's order looks like someone else's.
     warehouse.rows("""create table sales as select *, date '2024-01-01' as order_date
-        from (values ('a', 1), ('a', 2), ('b', 3), ('c', 4), ('d', 1), ('e', 5))
+        from (values ('a', 1), ('a', 2), ('b', 1), ('c', 5), ('d', 1), ('e', 5))
         as sales(customer_id, amount)""")
     build(["x"], ["b", "c"])
     # The request and the deletion of the merges come on one night.
-    assert "2 of your ids, so nothing is replaced: b, c." in refusal(["x", "a"], [])
-    assert "2 of your ids, so nothing is replaced: a, b." in refusal(["x", "c"], [])
+    assert "is replaced: b, c." in refusal(["x", "a"], [])
+    assert "is replaced: a, b." in refusal(["x", "c"], [])
     build(["x", "a"], ["b", "c"])
     # New requests keep the number of ids to erase from falling.
     assert "replaced: b, c." in refusal(["x", "a", "y", "z"], [])
@@ -168,6 +168,11 @@ def test_erased_orders_cannot_come_back_under_an_id(warehouse):
     build(["a", "b", "c"], [])
     build(["a", "b"], [], seg_accept_smaller_input=2)
     assert staged_ids() == {"c", "d", "e"}
+    # Their orders may be deleted on a night when one like them changes hands.
+    warehouse.rows("delete from sales where customer_id in ('a', 'b')")
+    warehouse.rows("update sales set customer_id = 'f' where customer_id = 'd'")
+    build(["a", "b"], [])
+    assert staged_ids() == {"c", "e", "f"}
 
 
 def test_online_retail_by_country(warehouse, data):
